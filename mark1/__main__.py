@@ -1,0 +1,4 @@
+from mark1.cli import main
+
+if __name__ == "__main__":
+    main()

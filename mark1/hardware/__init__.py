@@ -1,0 +1,1 @@
+"""The machine itself: one module for each physical part, joined by `Machine`."""

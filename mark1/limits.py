@@ -1,0 +1,8 @@
+"""Sizes past which input is refused, before memory is set aside for it."""
+
+PICTURE_PIXELS = 120_000_000
+CARDS = 5_000_000
+CLASSES = 1_000
+A_UNITS = 1_000_000
+POTENTIOMETERS = 100_000_000
+UNPACKED_BYTES = 4 * 2**30

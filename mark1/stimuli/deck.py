@@ -1,0 +1,28 @@
+"""A deck: the cards that are held before the camera, and what each one shows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, eq=False)
+class Deck:
+    """Pictures for `Machine.see`, with a label each.
+
+    `framing` is "fixed" where position or size is the point of the deck, and otherwise None.
+    """
+
+    name: str
+    pictures: NDArray[Any] | Sequence[Any]
+    labels: NDArray[np.str_]
+    classes: list[str]
+    framing: Literal["fixed"] | None = None
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def __repr__(self) -> str:
+        return f"<Deck {self.name!r}: {len(self):,} cards of {len(self.classes)} classes>"
