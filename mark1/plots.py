@@ -1,0 +1,125 @@
+"""The one look of every plot, and how plots are saved.
+
+    with plots.figure(6, 4) as figure:
+        figure.subplots().plot(errors)
+    plots.save(figure, "errors.png")
+
+Nothing here touches pyplot, the backend or, outside a `with` block, the rcParams.
+"""
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import Any
+
+import matplotlib.style
+from cycler import cycler
+from matplotlib.axis import Axis
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullFormatter, StrMethodFormatter
+
+from mark1.errors import Mark1Error
+from mark1.files import StrPath, check_writable, replacing
+
+PAPER = "#faf5e8"
+INK = "#26221d"
+GREY = "#756d60"
+RULE = "#ddd4bf"
+AMBER = "#d9820b"
+BLUE = "#22629e"
+PALE_AMBER = "#f6dfb2"
+PALE_BLUE = "#cfdfea"
+
+# No red and no green, so that colour-blind readers can tell every pair apart.
+SERIES = (BLUE, AMBER, INK, "#74b3dd", "#7d4a0c", "#9a9283")
+SIGNED = LinearSegmentedColormap.from_list("signed", [BLUE, PAPER, AMBER])
+AMOUNT = LinearSegmentedColormap.from_list("amount", [PAPER, BLUE])
+
+FORMATS = ("png", "svg", "pdf")
+
+_STYLE: dict[str, Any] = {
+    "figure.facecolor": PAPER,
+    "figure.dpi": 100,
+    "figure.titlesize": 13,
+    "figure.titleweight": "bold",
+    "font.size": 10,
+    "text.color": INK,
+    "text.parse_math": False,  # a class may be called "$1 or $2"
+    "axes.facecolor": PAPER,
+    "axes.edgecolor": GREY,
+    "axes.labelcolor": INK,
+    "axes.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.prop_cycle": cycler(color=SERIES),
+    "grid.color": RULE,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
+    "xtick.labelsize": 9,
+    "ytick.labelsize": 9,
+    "lines.linewidth": 1.8,
+    "legend.frameon": False,
+    "legend.fontsize": 9,
+    "svg.hashsalt": "mark1",
+}
+
+
+def style() -> AbstractContextManager[None]:
+    """The look, for the length of a `with` block."""
+    return matplotlib.style.context(_STYLE, after_reset=True)
+
+
+class Sheet(Figure):
+    """A figure that keeps the look wherever it is drawn, and shows itself in a notebook."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with style():  # tick labels are made as late as this
+            super().draw(renderer)
+
+    def _repr_png_(self) -> bytes:
+        return png(self)
+
+
+@contextmanager
+def figure(width: float, height: float) -> Iterator[Figure]:
+    """A blank figure, measured in inches of 100 pixels. Draw on it inside the block."""
+    with style():
+        yield Sheet(figsize=(width, height), layout="constrained")
+
+
+def plain_numbers(*axes: Axis) -> None:
+    """Call after making an axis logarithmic: its usual labels need mathtext, which is off."""
+    for axis in axes:
+        axis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
+        axis.set_minor_formatter(NullFormatter())
+
+
+def check_target(path: StrPath, formats: Sequence[str] = FORMATS) -> str:
+    """The format that `path` asks for. Call it before long work, to refuse a bad path early."""
+    kind = Path(path).suffix.lower().removeprefix(".")
+    if kind not in formats:
+        endings = ", ".join(f".{name}" for name in formats)
+        raise Mark1Error(f"cannot write {path}: a picture's name must end in one of {endings}")
+    check_writable(path)
+    return kind
+
+
+def save(figure: Figure, path: StrPath) -> None:
+    """Write a PNG, SVG or PDF, as the name's ending says."""
+    kind = check_target(path)
+    with style(), replacing(path) as file:
+        figure.savefig(file, format=kind)
+
+
+def png(figure: Figure) -> bytes:
+    """The figure as a PNG, for a notebook or a web page."""
+    file = io.BytesIO()
+    with style():
+        figure.savefig(file, format="png")
+    return file.getvalue()
