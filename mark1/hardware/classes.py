@@ -1,0 +1,60 @@
+"""Class names, and matching labels to them. A label matches by its text, so 7 is "7"."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1 import limits
+from mark1.errors import Mark1Error
+
+Label = str | int | float
+Labels = Sequence[Any] | NDArray[Any]
+
+
+def as_classes(classes: Iterable[Any]) -> list[Label]:
+    if not isinstance(classes, Iterable):
+        raise Mark1Error(f"classes should be a list of names, not {classes!r}")
+    names = [name.item() if isinstance(name, np.generic) else name for name in classes]
+    if len(names) < 2:
+        raise Mark1Error(f"a machine needs at least 2 classes to tell apart, and got {names}")
+    if len(names) > limits.CLASSES:
+        raise Mark1Error(f"{len(names):,} classes are past the limit of {limits.CLASSES:,}")
+    for name in names:
+        if not isinstance(name, Label) or name == "" or name != name:
+            raise Mark1Error(f"a class is named by some text or a number, not by {name!r}")
+    if repeated := [name for name, count in Counter(map(_text, names)).items() if count > 1]:
+        raise Mark1Error(f"the class {repeated[0]!r} is named twice")
+    return names
+
+
+def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArray[np.int32]:
+    """Each label's place among the classes."""
+    given = np.asarray(list(labels) if isinstance(labels, str) else labels)
+    if given.shape != (cards,):
+        found = f"{len(given):,} labels" if given.ndim == 1 else f"labels of shape {given.shape}"
+        raise Mark1Error(f"{cards:,} retinas need one label each, but got {found}")
+    if given.dtype == object:
+        given = given.astype(str)
+    # Sorting single characters as the integers they are is ten times as quick.
+    keys = given.view(np.uint32) if given.dtype == "<U1" else given
+    distinct = np.unique(keys)
+    names = [_text(name) for name in distinct.view(given.dtype).tolist()]
+    places = {_text(name): place for place, name in enumerate(classes)}
+    if unknown := [name for name in names if name not in places]:
+        raise Mark1Error(
+            f"the machine does not know the class{'es' * (len(unknown) > 1)} {_some(unknown)}; "
+            f"it knows {_some(list(places))}"
+        )
+    return np.array([places[name] for name in names], np.int32)[np.searchsorted(distinct, keys)]
+
+
+def _text(name: Any) -> str:
+    return str(int(name) if isinstance(name, float) and name.is_integer() else name)
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - 12} more" if len(names) > 12 else ""
+    return ", ".join(map(repr, names[:12])) + more

@@ -1,0 +1,68 @@
+"""The 20 x 20 photocells (S-units), and what can go wrong between the card and their output."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mark1 import limits
+from mark1.errors import Mark1Error
+from mark1.hardware.compiled import kernel
+from mark1.hardware.dice import FACES, Dice
+from mark1.hardware.settings import CELLS, SIDE, Settings
+
+Retinas = NDArray[np.bool_]
+
+
+def as_retinas(retinas: ArrayLike) -> Retinas:
+    """One contiguous row of 400 cells per card, or an error that says what came instead."""
+    advice = f"retinas are (N, {SIDE}, {SIDE}) on/off values, as machine.see(pictures) gives them"
+    try:
+        cells: NDArray[Any] = np.asarray(retinas)
+    except ValueError:
+        raise Mark1Error(f"these arrays differ in shape; {advice}") from None
+    if cells.shape not in [(0,), (SIDE, SIDE)] and cells.shape[1:] not in [(SIDE, SIDE), (CELLS,)]:
+        raise Mark1Error(f"got an array of shape {cells.shape}; {advice}")
+    if cells.size > limits.CARDS * CELLS:
+        raise Mark1Error(f"{len(cells):,} retinas are past the limit of {limits.CARDS:,} cards")
+    if cells.dtype != bool and not np.array_equal(cells, cells != 0):
+        raise Mark1Error(f"got values other than 0 and 1; {advice}")
+    return np.ascontiguousarray(cells, bool).reshape(-1, CELLS)
+
+
+def dead_cells(settings: Settings) -> NDArray[np.bool_]:
+    return Dice.DEAD_CELLS.pick(settings.seed, settings.dead_cells, CELLS)
+
+
+def is_steady(settings: Settings) -> bool:
+    """Whether a card looks the same every time it is shown."""
+    return not (settings.shake or settings.noise)
+
+
+def expose(retinas: Retinas, settings: Settings, clock: int, training: bool) -> Retinas:
+    """What the photocells give out at looks number `clock` onwards."""
+    seed, count = settings.seed, len(retinas)
+    if training and settings.shake:
+        wobble = Dice.SHAKE.roll(seed, clock, count, 2 * KNOTS * KNOTS + 6)
+        retinas = _shake(retinas, np.ascontiguousarray(wobble), settings.shake)
+    if settings.noise:
+        dice = Dice.TRAINING_NOISE if training else Dice.READING_NOISE
+        retinas = retinas ^ (dice.roll(seed, clock, count, CELLS) < round(settings.noise * FACES))
+    if settings.dead_cells:
+        retinas = retinas & ~dead_cells(settings)
+    return retinas
+
+
+KNOTS = 3
+
+
+@kernel
+def _shake(retinas: Retinas, wobble: NDArray[np.uint16], shake: float) -> Retinas:
+    shaken = np.zeros_like(retinas)
+    for card in range(len(retinas)):
+        dx = round((wobble[card, 0] / 32768 - 1) * shake)
+        dy = round((wobble[card, 1] / 32768 - 1) * shake)
+        for y in range(max(0, dy), min(SIDE, SIDE + dy)):
+            for x in range(max(0, dx), min(SIDE, SIDE + dx)):
+                shaken[card, y * SIDE + x] = retinas[card, (y - dy) * SIDE + x - dx]
+    return shaken

@@ -1,0 +1,103 @@
+"""Every knob and switch of a machine, as one validated, immutable object."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from mark1 import limits
+from mark1.errors import Mark1Error, nearest
+
+SIDE = 20
+CELLS = SIDE * SIDE
+
+Preset = Literal["mark1", "wide", "large"]
+Framing = Literal["fixed", "centre", "upright"]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+# Changing one of these means patching a new machine. The others leave the positions as they are.
+WIRING = ("preset", "seed", "a_units", "excitatory", "inhibitory", "field", "source_sets", "code")
+
+
+def _about(text: str, default: Any = ..., **bounds: Any) -> Any:
+    return Field(default, description=text, **bounds)
+
+
+class Settings(BaseModel):
+    """The names are the same in Python, on the command line, in run files and in saved machines."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    preset: Preset = _about("The values to start from. mark1 also enforces the limits of 1960.")
+    seed: int = _about("Fixes the wiring, the order of cards and the faults.", 0, ge=0, lt=2**63)
+    framing: Framing = _about("How the camera is aimed at the ink.")
+
+    a_units: int = _about("How many association units there are.", ge=1, le=limits.A_UNITS)
+    excitatory: int = _about("The +1 wires of each A-unit.", ge=0, le=100)
+    inhibitory: int = _about("The -1 wires of each A-unit.", ge=0, le=100)
+    threshold: int = _about("An A-unit fires when its wires sum to at least this.", ge=-100, le=100)
+    field: int = _about("Side of the square that an A-unit's wires come from.", ge=1, le=SIDE)
+
+    source_sets: Literal["disjoint", "shared"] = _about("An A-unit serves one R-unit, or all.")
+    response: Literal["independent", "winner"] = _about(
+        "Each R-unit is on when its sum is above zero, or only the strongest is."
+    )
+    code: Literal["one-hot", "binary"] = _about("An R-unit for each class, or for each bit.")
+
+    procedure: Literal["correct", "forced", "spontaneous"] = _about(
+        "Reinforce on error, always, or with no teacher.", "correct"
+    )
+    system: Literal["alpha", "gamma"] = _about(
+        "Turn only the firing units, or also the idle ones the other way.", "alpha"
+    )
+    step: float = _about("The most that one motor pulse turns a potentiometer.", ge=1e-3, le=1e6)
+    travel: float = _about("The end stops are at plus and minus this.", ge=1e-3, le=1e6)
+    margin: float = _about(
+        "A right answer is still corrected unless it leads by more than this per firing A-unit.",
+        ge=0,
+        le=1e6,
+    )
+    decay: Share = _about("The share of its value that a potentiometer loses per card.", 0.0)
+
+    shake: float = _about(
+        "How far the camera wobbles in training, in photocells.", 0.0, ge=0, le=10
+    )
+    noise: Share = _about("The chance that a photocell reads wrongly at each look.", 0.0)
+    dead_cells: Share = _about("The share of photocells that never light.", 0.0)
+    dead_units: Share = _about("The share of A-units that never fire.", 0.0)
+    stuck_motors: Share = _about("The share of motors that never turn.", 0.0)
+    motor_spread: Share = _about("The share of a step by which the slowest motor falls short.", 0.0)
+    trainer_error: Share = _about("The chance that the trainer names a wrong class.", 0.0)
+
+
+def validated(values: dict[str, Any]) -> Settings:
+    """Settings from plain values, or an error that names the setting and the cause."""
+    try:
+        settings = Settings(**values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = str(problem["loc"][0])
+        if problem["type"] == "extra_forbidden":
+            hint = nearest(name, Settings.model_fields)
+            raise Mark1Error(f"there is no setting {name!r}; {hint}") from None
+        if problem["type"] == "missing":
+            raise Mark1Error(f"the setting {name} is missing") from None
+        cause = problem["msg"].replace("Input should", "it should")
+        raise Mark1Error(f"{name} cannot be {problem['input']!r}: {cause}") from None
+    if conflict := _conflict(settings):
+        raise Mark1Error(conflict)
+    return settings
+
+
+def _conflict(s: Settings) -> str | None:
+    if s.excitatory + s.inhibitory == 0:
+        return "excitatory and inhibitory are both 0: an A-unit needs at least one wire"
+    if s.threshold > s.excitatory:
+        return f"threshold {s.threshold} is above excitatory {s.excitatory}: no A-unit could fire"
+    if s.threshold <= -s.inhibitory:
+        return (
+            f"threshold {s.threshold} is too low for inhibitory {s.inhibitory}: "
+            "every A-unit would always fire"
+        )
+    if s.response == "winner" and s.code == "binary":
+        return "response 'winner' lights one R-unit at a time, so it cannot show code 'binary'"
+    return None

@@ -1,0 +1,124 @@
+"""Saved machines: a zip of one JSON header and four numpy arrays, described in docs/format.md."""
+
+import math
+import zipfile
+import zlib
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+from numpy.lib import format as npy
+from numpy.typing import NDArray
+from pydantic import BaseModel, Field, ValidationError
+
+from mark1.errors import Mark1Error
+from mark1.files import StrPath, replacing
+from mark1.hardware import presets
+from mark1.hardware.classes import Label, as_classes
+from mark1.hardware.plugboard import Plugboard
+from mark1.hardware.potentiometers import to_ticks
+from mark1.hardware.settings import CELLS, Settings
+from mark1.hardware.trainer import Bookmark
+
+FORMAT = 1
+HEADER = "machine.json"
+HEADER_BYTES = 2**24
+
+
+class State(NamedTuple):
+    """Everything that makes one machine differ from another."""
+
+    classes: list[Label]
+    settings: Settings
+    plugboard: Plugboard
+    ticks: NDArray[np.int64]
+    knocked_out: NDArray[np.bool_]
+    presentations: int = 0
+    bookmark: Bookmark | None = None
+
+
+class _Version(BaseModel):
+    format: Annotated[int, Field(ge=1)]
+
+
+class _Header(_Version):
+    classes: list[str | int | float | bool]
+    settings: dict[str, Any]
+    presentations: Annotated[int, Field(ge=0, lt=2**62)]
+    bookmark: Bookmark | None
+
+
+def write(state: State, path: StrPath) -> None:
+    header = _Header(
+        format=FORMAT,
+        classes=state.classes,
+        settings=state.settings.model_dump(),
+        presentations=state.presentations,
+        bookmark=state.bookmark,
+    )
+    arrays: dict[str, NDArray[Any]] = {
+        "excitatory": state.plugboard.excitatory,
+        "inhibitory": state.plugboard.inhibitory,
+        "positions": state.ticks,
+        "knocked_out": state.knocked_out,
+    }
+    with (
+        replacing(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        # Members opened this way carry no date, so equal machines give equal files.
+        with archive.open(HEADER, "w") as member:
+            member.write(header.model_dump_json(indent=2).encode())
+        for name, array in arrays.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def read(path: StrPath) -> State:
+    """Check every size and index, since compiled code will trust them."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _unpack(archive)
+    except Mark1Error as error:
+        cause = str(error)
+    except OSError as error:
+        cause = error.strerror or str(error)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        cause = f"its header is damaged ({' '.join(map(str, problem['loc']))}: {problem['msg']})"
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError):
+        cause = "it is not a saved machine, or it is cut off or damaged"
+    raise Mark1Error(f"cannot open the machine {path}: {cause}")
+
+
+def _unpack(archive: zipfile.ZipFile) -> State:
+    with archive.open(HEADER) as member:
+        text = member.read(HEADER_BYTES)
+    if (version := _Version.model_validate_json(text).format) > FORMAT:
+        raise Mark1Error(f"it has format {version}, and this mark1 reads up to {FORMAT}: upgrade")
+    header = _Header.model_validate_json(text)
+    classes = as_classes(header.classes)
+    s = presets.checked(len(classes), header.settings)
+    r_units = presets.r_unit_count(s, len(classes))
+
+    excitatory = _array(archive, "excitatory", np.uint16, (s.a_units, s.excitatory))
+    inhibitory = _array(archive, "inhibitory", np.uint16, (s.a_units, s.inhibitory))
+    ticks = _array(archive, "positions", np.int64, (r_units, s.a_units))
+    knocked_out = _array(archive, "knocked_out", np.bool_, (s.a_units,))
+    if max(excitatory.max(initial=0), inhibitory.max(initial=0)) >= CELLS:
+        raise Mark1Error("a wire starts outside the retina")
+    if max(-int(ticks.min()), int(ticks.max())) > to_ticks(s.travel):
+        raise Mark1Error("a potentiometer is past its end stop")
+    if header.bookmark and min(header.bookmark.began, *header.bookmark.so_far) < 0:
+        raise Mark1Error("its bookmark holds a negative count")
+    plugboard = Plugboard(excitatory, inhibitory)
+    return State(classes, s, plugboard, ticks, knocked_out, header.presentations, header.bookmark)
+
+
+def _array(archive: zipfile.ZipFile, name: str, kind: type, shape: tuple[int, ...]) -> NDArray[Any]:
+    dtype = np.dtype(kind)
+    with archive.open(f"{name}.npy") as member:
+        npy.read_magic(member)
+        if npy.read_array_header_1_0(member) != (shape, False, dtype):
+            raise Mark1Error(f"its {name} table is not the {shape} of {dtype} that it should be")
+        data = bytearray(member.read(math.prod(shape) * dtype.itemsize + 1))
+    return np.frombuffer(data, dtype).reshape(shape)

@@ -1,0 +1,236 @@
+"""The trainer: shows the cards pass after pass, names their classes, and keeps the record."""
+
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.errors import Mark1Error
+from mark1.hardware import retina, score
+from mark1.hardware.association import Bits
+from mark1.hardware.classes import Label
+from mark1.hardware.compiled import in_parallel, threads
+from mark1.hardware.dice import FACES, Dice
+from mark1.hardware.kernels import Rule, reinforce
+from mark1.hardware.potentiometers import to_ticks
+from mark1.hardware.response import NO_ANSWER, read_meters
+
+if TYPE_CHECKING:
+    from mark1.hardware.machine import Machine
+
+EPOCHS = 40
+SLICE = 2**29  # potentiometer readings between two looks at Ctrl-C
+WORTH_THREADS = 2**23
+KEPT_ACTIVITY = 2**30  # bytes; past this the A-units fire afresh on every pass
+
+
+class Pass(NamedTuple):
+    """One showing of the deck: its cards, those answered wrongly, and those that ran a motor."""
+
+    cards: int = 0
+    errors: int = 0
+    corrections: int = 0
+
+
+class Shown(NamedTuple):
+    """What happened at each presentation. Answers are class numbers, from before the pulse."""
+
+    cards: NDArray[np.int64]
+    answers: NDArray[np.int32]
+    right: NDArray[np.bool_]
+    corrected: NDArray[np.bool_]
+
+
+class Bookmark(NamedTuple):
+    """Where a pass was left, so that the same deck goes on from there."""
+
+    deck: int  # a checksum
+    began: int  # the machine's presentations at the start of the pass
+    so_far: Pass
+
+
+@dataclass(eq=False)
+class Report:
+    """The completed passes, and why training stopped."""
+
+    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label]]
+    history: list[Pass] = field(default_factory=list)
+    stopped: Literal["converged", "epochs", "unfinished"] = "unfinished"
+
+    @property
+    def epochs(self) -> int:
+        return len(self.history)
+
+    @property
+    def converged(self) -> bool:
+        return self.stopped == "converged"
+
+    @cached_property
+    def obstacles(self) -> list[str]:
+        """Why some cards cannot be learned: blank ones, or the same retina under two labels."""
+        return score.obstacles(*self._cards)
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.epochs} passes, stopped: {self.stopped}>"
+
+
+class Training:
+    """A run in progress. However it is cut into calls of `advance`, it ends the same."""
+
+    def __init__(
+        self,
+        machine: "Machine",
+        retinas: retina.Retinas,
+        targets: NDArray[np.int32] | None,
+        epochs: int,
+        shuffle: bool,
+    ) -> None:
+        if not isinstance(epochs, Integral) or epochs < 0:
+            raise Mark1Error(f"epochs cannot be {epochs!r}: it should be a whole number, 0 or more")
+        if not len(retinas):
+            raise Mark1Error("there are no cards to train on")
+        if targets is None:
+            targets = np.full(len(retinas), NO_ANSWER, np.int32)
+        self.machine, self.retinas, self.targets = machine, retinas, targets
+        self.epochs, self.shuffle = epochs, shuffle
+        self.report = Report((retinas, targets, machine.classes))
+        self._kept: tuple[object, Bits, NDArray[np.bool_]] | None = None
+        self._began, self._pass = machine.presentations, Pass()
+        mark = machine.bookmark
+        if mark and mark.so_far.cards < len(retinas) and mark.deck == self._checksum:
+            self._began, self._pass = mark.began, mark.so_far
+        self._order = self._deal()
+        if not epochs:
+            self.report.stopped = "epochs"
+
+    @property
+    def done(self) -> bool:
+        return self.report.stopped != "unfinished"
+
+    def advance(self, count: int) -> Shown:
+        """Show the next `count` cards, or as many as remain."""
+        nothing = Shown(*(np.empty(0, kind) for kind in (np.int64, np.int32, bool, bool)))
+        return Shown(*map(np.concatenate, zip(nothing, *self._slices(count), strict=True)))
+
+    def finish(self, progress: Callable[[int], object] | None = None) -> Report:
+        """Run to the end. `progress` is told how many more cards have been shown, now and then."""
+        for shown in self._slices(self.epochs * len(self.retinas)):
+            if progress:
+                progress(len(shown.cards))
+        return self.report
+
+    def _slices(self, count: int) -> Iterator[Shown]:
+        size = max(64, SLICE // max(len(self.machine.potentiometers), 8 * self._a_units))
+        try:
+            while count > 0 and not self.done:
+                shown = self._show(self._order[self._pass.cards :][: min(count, size)])
+                self._record(shown)
+                count -= len(shown.cards)
+                yield shown
+        finally:
+            if self._pass.cards:
+                self.machine.bookmark = Bookmark(self._checksum, self._began, self._pass)
+
+    def _show(self, cards: NDArray[np.int64]) -> Shown:
+        machine = self.machine
+        bay, rule = machine.potentiometers.bay, self._rule()
+        activity, rows, lit = self._activity(cards)
+        truth = self.targets[cards]
+        named = self._name(truth)
+        signs = np.where(machine.codes, 1, -1).astype(np.int8)
+        sums = np.empty((machine.r_units, len(cards)), np.int64)
+
+        def drive(group: tuple[int, int]) -> NDArray[np.bool_]:
+            clock = machine.presentations
+            return reinforce(bay, rule, signs, activity, rows, named, clock, *group, sums)
+
+        # R-units that do not compete learn independently, so they can share the cores.
+        compete = rule.winner or (rule.spontaneous and rule.one_hot)
+        small = len(cards) * bay.positions.size < WORTH_THREADS
+        groups = 1 if compete or small else min(threads(), machine.r_units)
+        edges = [machine.r_units * group // groups for group in range(groups + 1)]
+        pulsed = in_parallel(drive, list(zip(edges, edges[1:], strict=False)))
+        machine.presentations += len(cards)
+        answers = read_meters(sums, machine.codes, lit)
+        return Shown(cards, answers, answers == truth, np.logical_or.reduce(pulsed))
+
+    def _activity(
+        self, cards: NDArray[np.int64]
+    ) -> tuple[Bits, NDArray[np.int64], NDArray[np.bool_]]:
+        """A table of activity, the cards' rows in it, and whether they light the retina."""
+        machine = self.machine
+        too_large = len(self.retinas) * self._a_units > 8 * KEPT_ACTIVITY
+        if too_large or not retina.is_steady(machine.settings):
+            activity, lit = machine.excite(self.retinas[cards], machine.presentations, True)
+            return activity, np.arange(len(cards)), lit
+        s = machine.settings
+        optics = (s.threshold, s.dead_cells, machine.alive.tobytes())
+        if self._kept is None or self._kept[0] != optics:
+            self._kept = (optics, *machine.excite(self.retinas))
+        return self._kept[1], cards, self._kept[2][cards]
+
+    def _name(self, truth: NDArray[np.int32]) -> NDArray[np.int32]:
+        """The classes that the trainer calls out."""
+        s, classes = self.machine.settings, len(self.machine.classes)
+        if s.procedure != "spontaneous" and self.targets[0] == NO_ANSWER:
+            raise Mark1Error(f"procedure {s.procedure!r} needs labels")
+        if s.procedure != "spontaneous" and not s.trainer_error:
+            return truth
+        rolls = Dice.TRAINER.roll(s.seed, self.machine.presentations, len(truth), 2)
+        slip, choice = rolls.astype(np.int32).T
+        if s.procedure == "spontaneous":
+            return choice % classes
+        wrong = (truth + 1 + choice % (classes - 1)) % classes
+        return np.where(slip < s.trainer_error * FACES, wrong, truth)
+
+    def _rule(self) -> Rule:
+        s, notch = self.machine.settings, self.machine.potentiometers.notch
+        return Rule(
+            correct=s.procedure == "correct",
+            spontaneous=s.procedure == "spontaneous",
+            winner=s.response == "winner",
+            one_hot=s.code == "one-hot",
+            gamma=s.system == "gamma",
+            step=to_ticks(s.step) // notch,
+            travel=to_ticks(s.travel) // notch,
+            notch=notch,
+            margin=to_ticks(s.margin),
+            decay=s.decay,
+        )
+
+    def _record(self, shown: Shown) -> None:
+        self._pass = Pass(
+            self._pass.cards + len(shown.cards),
+            self._pass.errors + len(shown.cards) - int(np.count_nonzero(shown.right)),
+            self._pass.corrections + int(np.count_nonzero(shown.corrected)),
+        )
+        if self._pass.cards < len(self.retinas):
+            return
+        self.report.history.append(self._pass)
+        if not self._pass.corrections:
+            self.report.stopped = "converged"
+        elif self.report.epochs == self.epochs:
+            self.report.stopped = "epochs"
+        self.machine.bookmark = None
+        self._began, self._pass = self.machine.presentations, Pass()
+        if not self.done:
+            self._order = self._deal()
+
+    def _deal(self) -> NDArray[np.int64]:
+        if not self.shuffle or len(self.retinas) == 1:
+            return np.arange(len(self.retinas))
+        rng = Dice.ORDER.generator(self.machine.settings.seed, self._began)
+        return rng.permutation(len(self.retinas))
+
+    @property
+    def _a_units(self) -> int:
+        return self.machine.settings.a_units
+
+    @cached_property
+    def _checksum(self) -> int:
+        return zlib.crc32(self.retinas.data, zlib.crc32(self.targets.data, self.shuffle))
