@@ -23,7 +23,7 @@ from mark1.hardware.plugboard import Plugboard
 from mark1.hardware.potentiometers import TICKS, Potentiometers
 from mark1.hardware.score import Score
 from mark1.hardware.settings import SIDE, WIRING, Settings
-from mark1.hardware.trainer import EPOCHS, Bookmark, Report, Training
+from mark1.hardware.trainer import Bookmark, Report, Training
 
 
 class Machine:
@@ -31,6 +31,16 @@ class Machine:
 
     With no preset named, up to 8 classes get "mark1", the machine of 1960, and more get "wide".
     """
+
+    classes: list[Label]
+    codes: NDArray[np.bool_]  # (C, R): the R-units that should be on for each class
+    plugboard: Plugboard
+    potentiometers: Potentiometers
+    alive: Bits
+    presentations: int  # cards shown in training, which is also the clock that all chance runs on
+    bookmark: Bookmark | None
+    _settings: Settings
+    _knocked_out: NDArray[np.bool_]
 
     def __init__(self, classes: Iterable[Any], preset: str | None = None, **settings: Any) -> None:
         names = as_classes(classes)
@@ -79,7 +89,7 @@ class Machine:
         self,
         retinas: ArrayLike,
         labels: Labels | None = None,
-        epochs: int = EPOCHS,
+        epochs: int = presets.EPOCHS,
         shuffle: bool = True,
         progress: Callable[[int], object] | None = None,
     ) -> Report:
@@ -93,7 +103,7 @@ class Machine:
         self,
         retinas: ArrayLike,
         labels: Labels | None = None,
-        epochs: int = EPOCHS,
+        epochs: int = presets.EPOCHS,
         shuffle: bool = True,
     ) -> Training:
         """The same run as `train`, to be advanced a few cards at a time."""
@@ -109,7 +119,7 @@ class Machine:
 
     @property
     def r_units(self) -> int:
-        return self.codes.shape[1]  # type: ignore[no-any-return]
+        return len(self.codes[0])
 
     @property
     def wiring(self) -> NDArray[np.int32]:
@@ -209,8 +219,7 @@ class Machine:
     def __setstate__(self, state: storage.State) -> None:
         self.classes, self.plugboard = state.classes, state.plugboard
         self.codes = response.make_codes(state.settings, len(state.classes))
-        self.presentations: int = state.presentations
-        self.bookmark: Bookmark | None = state.bookmark
+        self.presentations, self.bookmark = state.presentations, state.bookmark
         self._knocked_out = state.knocked_out.copy()
         self._fit(state.settings, state.ticks)
 
@@ -220,6 +229,12 @@ class Machine:
             f"{self.settings.a_units:,} A-units, {self.r_units} R-units, "
             f"{len(self.potentiometers):,} potentiometers, {self.presentations:,} cards shown>"
         )
+
+    def _repr_png_(self) -> bytes:
+        """In a notebook, a machine shows what it has learned."""
+        from mark1 import plots, portrait
+
+        return plots.png(portrait.learned(self))
 
     # The signal path
 
@@ -234,7 +249,7 @@ class Machine:
             cells = retina.expose(retinas[part], settings, clock + part.start, training)
             wires = board.excitatory, board.inhibitory
             association.fire(cells, *wires, settings.threshold, self.alive, activity[part])
-            return retinas[part].view(np.uint64).any(axis=1)
+            return np.asarray(retinas[part].view(np.uint64).any(axis=1))
 
         return activity, np.concatenate(in_parallel(look, self._parts(len(retinas))))
 

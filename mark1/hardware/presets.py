@@ -6,6 +6,8 @@ from mark1 import limits
 from mark1.errors import Mark1Error, nearest
 from mark1.hardware.settings import CELLS, Settings, validated
 
+EPOCHS = 40  # the exposures per letter reported in 1960
+
 A_UNITS_1960 = 512
 R_UNITS_1960 = 8
 SOCKETS_1960 = 40  # wires per photocell

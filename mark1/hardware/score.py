@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware.classes import Label
+from mark1.hardware.presets import R_UNITS_1960
 from mark1.hardware.response import NO_ANSWER
 from mark1.hardware.retina import Retinas
+from mark1.hardware.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +62,9 @@ class Score:
         return f"<Score: {self.accuracy:.2%} of {self.total:,} cards>"
 
 
-def obstacles(retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[Label]) -> list[str]:
+def obstacles(
+    retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[Label], settings: Settings
+) -> list[str]:
     """A sentence for each reason why some of these cards cannot be learned."""
     first_seen: dict[bytes, int] = {}
     clashes: Counter[tuple[int, int]] = Counter()
@@ -77,5 +81,12 @@ def obstacles(retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[La
         for (one, other), count in clashes.most_common(5)
     ]
     if blank := int(np.count_nonzero(~lit)):
-        notes.append(f"{blank:,} of {len(lit):,} cards leave the retina unlit and get no answer")
+        notes.append(
+            f"{blank:,} of {len(retinas):,} cards leave the retina unlit and get no answer"
+        )
+    if settings.preset == "mark1" and len(classes) > R_UNITS_1960:
+        notes.append(
+            f"{len(classes)} classes of varied cards, such as handwriting, are beyond the 1960 "
+            f"machine with its {settings.a_units} potentiometers: the preset 'wide' can learn them"
+        )
     return notes

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
+from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
@@ -19,11 +19,11 @@ from mark1.hardware.dice import FACES, Dice
 from mark1.hardware.kernels import Rule, reinforce
 from mark1.hardware.potentiometers import to_ticks
 from mark1.hardware.response import NO_ANSWER, read_meters
+from mark1.hardware.settings import Settings
 
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
 
-EPOCHS = 40
 SLICE = 2**29  # potentiometer readings between two looks at Ctrl-C
 WORTH_THREADS = 2**23
 KEPT_ACTIVITY = 2**30  # bytes; past this the A-units fire afresh on every pass
@@ -58,7 +58,7 @@ class Bookmark(NamedTuple):
 class Report:
     """The completed passes, and why training stopped."""
 
-    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label]]
+    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label], Settings]
     history: list[Pass] = field(default_factory=list)
     stopped: Literal["converged", "epochs", "unfinished"] = "unfinished"
 
@@ -72,8 +72,8 @@ class Report:
 
     @cached_property
     def obstacles(self) -> list[str]:
-        """Why some cards cannot be learned: blank ones, or the same retina under two labels."""
-        return score.obstacles(*self._cards)
+        """Why these cards may be impossible to learn, a sentence for each reason."""
+        return [] if self.converged else score.obstacles(*self._cards)
 
     def __repr__(self) -> str:
         return f"<Report: {self.epochs} passes, stopped: {self.stopped}>"
@@ -90,15 +90,15 @@ class Training:
         epochs: int,
         shuffle: bool,
     ) -> None:
-        if not isinstance(epochs, Integral) or epochs < 0:
+        if not isinstance(epochs, int | np.integer) or epochs < 0:
             raise Mark1Error(f"epochs cannot be {epochs!r}: it should be a whole number, 0 or more")
         if not len(retinas):
             raise Mark1Error("there are no cards to train on")
         if targets is None:
             targets = np.full(len(retinas), NO_ANSWER, np.int32)
         self.machine, self.retinas, self.targets = machine, retinas, targets
-        self.epochs, self.shuffle = epochs, shuffle
-        self.report = Report((retinas, targets, machine.classes))
+        self.epochs, self.shuffle = int(epochs), bool(shuffle)
+        self.report = Report((retinas, targets, machine.classes, machine.settings))
         self._kept: tuple[object, Bits, NDArray[np.bool_]] | None = None
         self._began, self._pass = machine.presentations, Pass()
         mark = machine.bookmark
@@ -154,7 +154,7 @@ class Training:
         small = len(cards) * bay.positions.size < WORTH_THREADS
         groups = 1 if compete or small else min(threads(), machine.r_units)
         edges = [machine.r_units * group // groups for group in range(groups + 1)]
-        pulsed = in_parallel(drive, list(zip(edges, edges[1:], strict=False)))
+        pulsed = in_parallel(drive, list(pairwise(edges)))
         machine.presentations += len(cards)
         answers = read_meters(sums, machine.codes, lit)
         return Shown(cards, answers, answers == truth, np.logical_or.reduce(pulsed))
@@ -184,7 +184,7 @@ class Training:
         rolls = Dice.TRAINER.roll(s.seed, self.machine.presentations, len(truth), 2)
         slip, choice = rolls.astype(np.int32).T
         if s.procedure == "spontaneous":
-            return choice % classes
+            return np.asarray(choice % classes)
         wrong = (truth + 1 + choice % (classes - 1)) % classes
         return np.where(slip < s.trainer_error * FACES, wrong, truth)
 

@@ -1,0 +1,56 @@
+"""Arguments and options that several commands take."""
+
+import inspect
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+import typer
+from pydantic.fields import FieldInfo
+
+from mark1.hardware.settings import Settings
+
+Data = Annotated[
+    str,
+    typer.Argument(
+        metavar="DATA",
+        help="A built-in deck (letters, letters:AEOX, typeset, digits, shapes, bars, left-right), "
+        "a folder with a sub-folder for each class, or an IDX, npz or CSV file.",
+    ),
+]
+SavedMachine = Annotated[Path, typer.Argument(metavar="MACHINE", help="A saved machine.")]
+Ink = Annotated[
+    Literal["dark", "light"] | None,
+    typer.Option(help="Which tone is ink in a data set. Worked out if not given."),
+]
+Cards = Annotated[int | None, typer.Option(help="Cards for each class of a built-in deck.")]
+
+
+def with_settings(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command an option for every setting. It receives those given, as `settings`."""
+
+    @wraps(command)
+    def gather(**arguments: Any) -> None:
+        values = {name: arguments.pop(name, None) for name in Settings.model_fields}
+        given = {name: value for name, value in values.items() if value is not None}
+        command(settings=given, **arguments)
+
+    own = inspect.signature(command, eval_str=True).parameters
+    options = [_option(name, field) for name, field in Settings.model_fields.items()]
+    parameters = [parameter for name, parameter in own.items() if name != "settings"] + options
+    gather.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    gather.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return gather
+
+
+def _option(name: str, field: FieldInfo) -> inspect.Parameter:
+    kind: Any = field.annotation
+    text, metavar = field.description, "N"
+    if get_origin(kind) is Literal:  # the settings check the word, so every interface says the same
+        text, metavar, kind = f"{text} One of: {', '.join(get_args(kind))}.", "NAME", str
+    option = typer.Option(help=text, metavar=metavar, rich_help_panel="Settings")
+    annotation = Annotated[kind | None, option]
+    return inspect.Parameter(
+        name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation
+    )

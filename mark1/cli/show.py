@@ -1,0 +1,85 @@
+"""`mark1 show`: what is inside a saved machine."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import mark1
+from mark1.cli import summary
+from mark1.cli.console import JsonFlag, print_json
+from mark1.cli.options import SavedMachine
+from mark1.errors import Mark1Error
+from mark1.files import check_writable, replacing
+
+if TYPE_CHECKING:
+    from mark1 import Machine
+
+
+def _file(text: str) -> Any:
+    return typer.Option(metavar="FILE", help=text)
+
+
+def show(
+    saved: SavedMachine,
+    wiring: Annotated[Path | None, _file("Export the (A, 400) wiring as .csv or .npz.")] = None,
+    weights: Annotated[Path | None, _file("Export the (R, A) weights as .csv or .npz.")] = None,
+    plot: Annotated[Path | None, _file("Draw the weights on the retina: .png, .svg, .pdf.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Summarise a saved machine, and export its wiring and weights."""
+    machine = mark1.Machine.load(saved)
+    exports: dict[Path, list[str]] = {}
+    for name, path in ("wiring", wiring), ("weights", weights):
+        if path:
+            exports.setdefault(path.absolute(), []).append(name)
+    for path, names in exports.items():
+        _check_export(path, names, saved)
+    if plot:
+        from mark1 import plots, portrait
+
+        plots.save(portrait.learned(machine), plot)
+    for path, names in exports.items():
+        _export(machine, path, names)
+
+    settings = machine.settings.model_dump()
+    if as_json:
+        print_json(
+            {
+                "classes": machine.classes,
+                "r_units": machine.r_units,
+                "potentiometers": len(machine.potentiometers),
+                "at_stops": machine.potentiometers.at_stops,
+                "presentations": machine.presentations,
+                "settings": settings,
+            }
+        )
+        return
+    lines = {
+        "Machine": summary.machine_line(machine),
+        "Classes": ", ".join(map(str, machine.classes)),
+        "Trained": f"{summary.count(machine.presentations, 'card')} shown",
+        "Motors": summary.stops_line(machine),
+    }
+    summary.print_lines(lines | {name: str(value) for name, value in settings.items()})
+
+
+def _check_export(path: Path, names: list[str], saved: Path) -> None:
+    if path.suffix.lower() not in (".csv", ".npz"):
+        raise Mark1Error(f"cannot export to {path}: the name must end in .csv or .npz")
+    if path.suffix.lower() == ".csv" and len(names) > 1:
+        raise Mark1Error(f"cannot export both tables to {path}: a CSV holds one, an npz both")
+    if path.resolve() == saved.resolve():
+        raise Mark1Error(f"exporting to {path} would overwrite the machine")
+    check_writable(path)
+
+
+def _export(machine: "Machine", path: Path, names: list[str]) -> None:
+    import numpy as np
+
+    tables = {name: getattr(machine, name) for name in names}
+    with replacing(path) as file:
+        if path.suffix.lower() == ".npz":
+            np.savez_compressed(file, classes=machine.classes, codes=machine.codes, **tables)
+        else:
+            np.savetxt(file, tables[names[0]], fmt="%.17g", delimiter=",")

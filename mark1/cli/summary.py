@@ -1,0 +1,68 @@
+"""Machines, training runs and scores in plain words."""
+
+from typing import TYPE_CHECKING, Any
+
+from mark1.cli.console import out
+
+if TYPE_CHECKING:
+    from mark1.hardware.machine import Machine
+    from mark1.hardware.score import Score
+    from mark1.hardware.trainer import Report
+
+
+def print_lines(lines: dict[str, str]) -> None:
+    width = max(map(len, lines))
+    for heading, text in lines.items():
+        out.print(f"{heading:{width}}", style="bold", end="  ")
+        out.print(text)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def machine_line(machine: "Machine") -> str:
+    s = machine.settings
+    return (
+        f"{s.preset}{', the 1960 machine' if s.preset == 'mark1' else ''}: "
+        f"{count(s.a_units, 'A-unit')}, {count(machine.r_units, 'R-unit')}, {s.code} code, "
+        f"seed {s.seed}"
+    )
+
+
+def stops_line(machine: "Machine") -> str:
+    bay = machine.potentiometers
+    return f"{bay.at_stops:,} of {count(len(bay), 'potentiometer')} at their stops"
+
+
+def report_line(report: "Report", machine: "Machine") -> str:
+    passes = count(report.epochs, "pass")
+    if report.converged:
+        return f"after {passes}: the last one needed no correction"
+    if not report.history or machine.settings.procedure != "correct":
+        return f"after the {passes} asked for"
+    last = report.history[-1]
+    return f"at the limit of {passes}; the last still corrected {count(last.corrections, 'card')}"
+
+
+def score_line(score: "Score") -> str:
+    return (
+        f"{score.accuracy:.2%} right of {count(score.total, 'card')}, "
+        f"no answer to {score.no_answer:.2%}"
+    )
+
+
+def confusion_line(score: "Score") -> str:
+    pairs = [f"{true} as {answer} ({times})" for true, answer, times in score.most_confused()]
+    return ", ".join(pairs) or "nothing"
+
+
+def score_json(score: "Score") -> dict[str, Any]:
+    pairs = score.most_confused()
+    return {
+        "accuracy": score.accuracy,
+        "total": score.total,
+        "no_answer": score.no_answer,
+        "lamp_accuracy": score.lamp_accuracy,
+        "most_confused": [dict(zip(("label", "answer", "count"), p, strict=True)) for p in pairs],
+    }
