@@ -53,3 +53,9 @@ def shared_leaning(pictures: Any) -> float:
     """The tone of a whole data set, judged from a spread of its pictures."""
     sample = np.linspace(0, len(pictures) - 1, min(len(pictures), 64)).astype(int)
     return consensus(np.array([leanings(np.asarray(grey(pictures[i]))[None])[0] for i in sample]))
+
+
+def is_retinas(pictures: Any) -> bool:
+    """Whether this is one finished retina, or a stack of them."""
+    array = isinstance(pictures, np.ndarray)
+    return array and pictures.dtype == bool and pictures.shape[-2:] == RETINA

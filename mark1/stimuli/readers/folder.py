@@ -1,27 +1,136 @@
 """A folder with a sub-folder of pictures for each class."""
 
-from collections.abc import Sequence
+import io
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, unquote
 
+import numpy as np
 from PIL import Image
 
+from mark1.errors import Mark1Error
 from mark1.files import StrPath
 from mark1.hardware.pictures import grey
+from mark1.stimuli.readers.checks import check_limits, in_order
+
+NAME_FILE = "class-name.txt"  # holds a class's name where the folder's own name cannot
+CLUTTER = {"__macosx", "__pycache__", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
+# Pictures that Pillow may not open. They are named in an error, never passed over.
+FOREIGN = {".heic", ".heif", ".avif", ".jxl", ".svg", ".dng", ".cr2", ".nef", ".arw"}
+DOCUMENTS = {".txt", ".md", ".pdf", ".ps", ".h5", ".hdf", ".mpg", ".mpeg"}
+WINDOWS_DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"
 
 
 def read_folder(path: Path) -> tuple[list[str], list[str]]:
-    kinds = Image.registered_extensions()
-    files = [f for f in sorted(path.glob("*/[!.]*")) if f.suffix.lower() in kinds]
-    return [str(file) for file in files], [unquote(file.parent.name) for file in files]
+    """The pictures' paths and their labels. The pictures stay on disk until they are seen."""
+    files: list[str] = []
+    labels: list[str] = []
+    for folder in (Path(entry) for entry in _entries(path) if entry.is_dir()):
+        found = list(_pictures(folder))
+        if found and not any(Path(file).parent == folder for file in found):
+            raise Mark1Error(
+                f"{folder} holds only further folders, so it is unclear which are the classes; "
+                f"give the folder whose sub-folders hold the pictures, such as {folder}"
+            )
+        files += found
+        labels += [_class_name(folder)] * len(found)
+        check_limits(path, len(files))
+    if not files:
+        sets = [e.name for e in _entries(path) if re.search(r"images.idx|\.npz$|\.csv$", e.name)]
+        hint = f"; did you mean {path / sets[0]}?" if sets else f", such as {path / 'A' / '1.png'}"
+        raise Mark1Error(f"{path} has no sub-folder of pictures for each class{hint}")
+    return files, labels
 
 
-def write_folder(path: StrPath, pictures: Sequence[Any], labels: Sequence[str]) -> None:
-    """Add the pictures to a folder deck as PNG files, overwriting nothing."""
-    for picture, label in zip(pictures, labels, strict=True):
-        folder = Path(path, quote(label, safe=" ").replace(".", "%2E"))
-        folder.mkdir(parents=True, exist_ok=True)
-        file = next(f for n in count(1) if not (f := folder / f"{n:04}.png").exists())
-        Image.fromarray(grey(picture)).save(file)
+def write_folder(path: StrPath, pictures: Iterable[Any], labels: Iterable[str]) -> list[Path]:
+    """Add pictures to a folder deck as grey PNG files, and return their paths.
+
+    Nothing is overwritten, and if one picture cannot be written, none is kept.
+    """
+    written: list[Path] = []
+    names: dict[str, Iterator[Path]] = {}
+    pictures, labels = list(pictures), [str(label) for label in labels]
+    if len(pictures) != len(labels):
+        raise Mark1Error(f"there are {len(pictures):,} pictures but {len(labels):,} labels")
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+        for number, (picture, label) in enumerate(zip(pictures, labels, strict=True), 1):
+            png = io.BytesIO()
+            Image.fromarray(np.asarray(grey(picture, f"picture {number:,}"))).save(png, "PNG")
+            if label not in names:
+                names[label] = _file_names(_class_folder(Path(path), label))
+            for name in names[label]:
+                with suppress(FileExistsError), name.open("xb") as file:
+                    written.append(name)
+                    file.write(png.getvalue())
+                    break
+    except BaseException as error:
+        for name in written:
+            name.unlink(missing_ok=True)
+        if isinstance(error, OSError):
+            raise Mark1Error(f"cannot write {path}: {error.strerror or error}") from error
+        raise
+    return written
+
+
+def is_picture(file: StrPath) -> bool:
+    """Whether a file is meant as a picture, by its suffix or else by its contents."""
+    suffix = Path(file).suffix.lower()
+    if suffix in DOCUMENTS:
+        return False
+    if suffix in FOREIGN or suffix in Image.registered_extensions():
+        return True
+    if Path(file).is_file():
+        with suppress(Exception), Image.open(file):
+            return True
+    return False
+
+
+def _entries(folder: StrPath) -> list[os.DirEntry[str]]:
+    with os.scandir(folder) as entries:
+        wanted = [e for e in entries if e.name[0] != "." and e.name.lower() not in CLUTTER]
+    return sorted(wanted, key=lambda entry: in_order(entry.name))
+
+
+def _pictures(folder: StrPath, above: frozenset[Path] = frozenset()) -> Iterator[str]:
+    if (real := Path(folder).resolve()) not in above:  # a link may lead in a circle
+        for entry in _entries(folder):
+            if entry.is_dir():
+                yield from _pictures(entry, above | {real})
+            elif is_picture(entry):
+                yield entry.path
+
+
+def _class_name(folder: Path) -> str:
+    if (file := folder / NAME_FILE).is_file():
+        try:
+            return file.read_bytes().decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
+        except UnicodeDecodeError as error:
+            raise Mark1Error(f"{file} is not UTF-8 text") from error
+    return unicodedata.normalize("NFC", folder.name)  # macOS takes accented letters apart
+
+
+def _class_folder(path: Path, label: str) -> Path:
+    """The folder of a class, made if need be under a name that every file system keeps apart."""
+    for entry in _entries(path):
+        if entry.is_dir() and _class_name(Path(entry)) == label:
+            return Path(entry)
+    stem = re.sub(r"[^\w\- ]", "_", unicodedata.normalize("NFC", label))[:50].strip()
+    if not stem or stem.lower() in CLUTTER or re.fullmatch(WINDOWS_DEVICES, stem):
+        stem += "_"
+    taken = {unicodedata.normalize("NFC", entry.name).casefold() for entry in path.iterdir()}
+    names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
+    folder = path / next(name for name in names if name.casefold() not in taken)
+    folder.mkdir()
+    if folder.name != label:
+        (folder / NAME_FILE).write_bytes(f"{label}\r\n".encode("utf-8-sig", "replace"))
+    return folder
+
+
+def _file_names(folder: Path) -> Iterator[Path]:
+    return (folder / f"{number:04}.png" for number in count(1))
