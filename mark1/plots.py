@@ -43,6 +43,8 @@ FORMATS = ("png", "svg", "pdf")
 _STYLE: dict[str, Any] = {
     "figure.facecolor": PAPER,
     "figure.dpi": 100,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.08,
     "figure.titlesize": 13,
     "figure.titleweight": "bold",
     "font.size": 10,

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import mark1
-from mark1.cli import classify, show, train
+from mark1.cli import classify, lesson, show, train
 from mark1.cli.console import err
 from mark1.errors import Mark1Error
 
@@ -17,6 +17,7 @@ app.command()(train.test)
 app.command()(classify.classify)
 app.command()(classify.see)
 app.command()(show.show)
+app.command()(lesson.lesson)
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,30 @@
+"""How the lessons write their numbers."""
+
+from collections.abc import Iterable, Sequence
+
+from mark1.textbook.perceptron import Perceptron
+
+
+def tidy(value: float) -> float:
+    """Without the dust of floating point, or a minus on zero."""
+    return round(float(value), 9) + 0.0
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def bits(values: Iterable[object]) -> str:
+    return " ".join(map(str, values))
+
+
+def weights_of(neuron: Perceptron, digits: int = 6) -> str:
+    weights = ", ".join(f"{tidy(weight):.{digits}g}" for weight in neuron.weights)
+    return f"w = ({weights}), b = {tidy(neuron.bias):.{digits}g}"
+
+
+def table(*rows: Sequence[object]) -> str:
+    """Rows in aligned columns. The indent tells the command line not to wrap them."""
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join(("  " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
