@@ -1,7 +1,8 @@
 """Class names, and matching labels to them. A label matches by its text, so 7 is "7"."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,14 @@ Labels = Sequence[Any] | NDArray[Any]
 def as_classes(classes: Iterable[Any]) -> list[Label]:
     if not isinstance(classes, Iterable):
         raise Mark1Error(f"classes should be a list of names, not {classes!r}")
-    names = [name.item() if isinstance(name, np.generic) else name for name in classes]
+    if isinstance(classes, Set):  # whose order differs from one run of Python to the next
+        classes = sorted(classes, key=str)
+    some = islice(classes, limits.CLASSES + 1)
+    names = [name.item() if isinstance(name, np.generic) else name for name in some]
     if len(names) < 2:
         raise Mark1Error(f"a machine needs at least 2 classes to tell apart, and got {names}")
     if len(names) > limits.CLASSES:
-        raise Mark1Error(f"{len(names):,} classes are past the limit of {limits.CLASSES:,}")
+        raise Mark1Error(f"the number of classes is past the limit of {limits.CLASSES:,}")
     for name in names:
         if not isinstance(name, Label) or name == "" or name != name:
             raise Mark1Error(f"a class is named by some text or a number, not by {name!r}")

@@ -1,0 +1,54 @@
+"""Cards and machines that tests share."""
+
+from functools import cache
+
+import numpy as np
+from hypothesis import strategies as st
+
+import mark1
+
+
+def blots(classes, count, seed=0):
+    """Noisy copies of one random pattern for each class: learnable, but not at once."""
+    rng = np.random.default_rng(seed)
+    patterns = rng.random((len(classes), 20, 20)) < 0.3
+    numbers = rng.permutation(count) % len(classes)
+    retinas = patterns[numbers] ^ (rng.random((count, 20, 20)) < 0.3)
+    return retinas, [classes[number] for number in numbers]
+
+
+@cache
+def seen(source, seed=0, cards=None, framing="centre"):
+    deck = mark1.load_deck(source, seed=seed, cards=cards)
+    return mark1.Machine(deck.classes, framing=framing).see(deck.pictures), deck.labels
+
+
+@st.composite
+def machines(draw, faults=False):
+    """Small machines of every kind."""
+
+    def any_of(*values):
+        return draw(st.sampled_from(values))
+
+    code = any_of("one-hot", "binary")
+    settings = {
+        "seed": draw(st.integers(0, 99)),
+        "a_units": any_of(7, 64, 65, 130, 515, 1100),
+        "excitatory": any_of(2, 5),
+        "inhibitory": any_of(0, 1, 5),
+        "threshold": any_of(1, 2),
+        "field": any_of(4, 20),
+        "source_sets": any_of("shared", "disjoint"),
+        "code": code,
+        "response": any_of("independent", "winner") if code == "one-hot" else "independent",
+        "procedure": any_of("correct", "correct", "forced", "spontaneous"),
+        "system": any_of("alpha", "gamma"),
+        "step": any_of(1, 0.1, 3),
+        "travel": any_of(0.25, 2, 1000, 100_000),
+        "margin": any_of(0, 0.5, 4),
+        "decay": any_of(0, 0, 0.05),
+    }
+    if faults:
+        names = "noise dead_cells dead_units stuck_motors motor_spread trainer_error shake"
+        settings |= {name: any_of(0, 0.2) for name in names.split()}
+    return mark1.Machine(list("ABCDE")[: draw(st.integers(2, 5))], "wide", **settings)
