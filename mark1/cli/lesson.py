@@ -15,9 +15,7 @@ def _option(text: str, metavar: str) -> Any:
 
 
 def lesson(
-    name: Annotated[
-        str | None, typer.Argument(help="Leave it out to list the lessons.", metavar="[NAME]")
-    ] = None,
+    name: Annotated[str | None, typer.Argument(help="Leave it out to list the lessons.")] = None,
     out: Annotated[
         Path | None,
         typer.Option(help="Save the picture: .gif for the animation, or .png, .svg or .pdf."),
@@ -47,9 +45,9 @@ def lesson(
         if value is not None and key not in ("name", "out", "show", "as_json")
     }
     from mark1 import Mark1Error, plots
-    from mark1.textbook import film, teach
-    from mark1.textbook.lesson import FORMATS
-    from mark1.textbook.lessons import LESSONS
+    from mark1.textbook.lessons import LESSONS, teach
+    from mark1.textbook.presenting import film
+    from mark1.textbook.presenting.lesson import FORMATS
 
     if name is None:
         if given := [*options, *(["out"] if out else []), *(["show"] if show else [])]:
@@ -58,6 +56,8 @@ def lesson(
         return
     if show and as_json:
         raise Mark1Error("--json never opens a window: leave out --show")
+    if show:
+        film.check_display()
     if out:
         plots.check_target(out, FORMATS)
 

@@ -24,13 +24,13 @@ class Loss(NamedTuple):
 
 def sigmoid(z: Floats) -> Floats:
     """1 / (1 + exp(-z)), in a form that cannot overflow."""
-    return np.asarray(1 + np.tanh(z / 2)) / 2
+    return np.asarray((1 + np.tanh(z / 2)) / 2)
 
 
 ACTIVATIONS = {
     "sigmoid": Activation(sigmoid, slope=lambda a: a * (1 - a)),
     "tanh": Activation(np.tanh, slope=lambda a: 1 - a**2),
-    "relu": Activation(lambda z: np.maximum(z, 0), slope=lambda a: np.sign(a)),
+    "relu": Activation(lambda z: np.maximum(z, 0), slope=lambda a: np.where(a > 0, 1.0, 0.0)),
     "linear": Activation(lambda z: z, slope=np.ones_like),
 }
 

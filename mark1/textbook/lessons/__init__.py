@@ -12,7 +12,7 @@ from mark1.errors import Mark1Error
 from mark1.textbook import checks
 
 if TYPE_CHECKING:
-    from mark1.textbook.lesson import Lesson
+    from mark1.textbook.presenting.lesson import Lesson
 
 LESSONS = {
     "neuron": "A McCulloch-Pitts neuron, its weights set by hand",
@@ -27,7 +27,7 @@ LESSONS = {
 
 def teach(name: str, /, **options: Any) -> "Lesson":
     """Work through a lesson. The result has its `text` and `numbers`, and can `save` a picture."""
-    from mark1.textbook.options import checked
+    from mark1.textbook.lessons.options import checked
 
     takes = defaults(name)
     if unused := [option for option in options if option not in takes]:

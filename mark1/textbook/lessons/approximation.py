@@ -8,10 +8,10 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mark1 import plots
-from mark1.textbook import words
 from mark1.textbook.checks import Floats
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.network import Network
+from mark1.textbook.presenting import words
+from mark1.textbook.presenting.lesson import Lesson
 
 TAUGHT = np.linspace(-3, 3, 101)
 BETWEEN = (TAUGHT[1:] + TAUGHT[:-1]) / 2

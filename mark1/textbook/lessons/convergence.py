@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from mark1 import plots
-from mark1.textbook import drawing, words
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import separable
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.perceptron import History, Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.lesson import Lesson
 
 MARGINS = (0.4, 0.2, 0.1, 0.05, 0.025, 0.0125)
 SETS = 10

@@ -7,11 +7,11 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 
 from mark1 import plots
-from mark1.textbook import drawing, words
 from mark1.textbook.data import GATE_INPUTS, GATES
-from mark1.textbook.film import Film
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.perceptron import History, Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.film import Film
+from mark1.textbook.presenting.lesson import Lesson
 
 CORRECTIONS_FILMED = 16
 EPOCHS_CHARTED = 10
@@ -49,10 +49,10 @@ def lesson(rate: float = 1.0, epochs: int = 100) -> Lesson:
         for name, (neuron, history, _) in attempts.items()
     ]
     paragraphs = [
-        "Rosenblatt's rule finds the weights itself. After each example it does "
-        "w += rate (target - output) input and b += rate (target - output), so a right answer "
-        f"changes nothing. Here it starts from zero at rate {rate:g}, and sees 00, 01, 10 and 11 "
-        "in turn until an epoch, one pass over the four, has no mistake.",
+        "Rosenblatt's rule finds the weights itself. After each example:",
+        "  w += rate * (target - output) * input\n  b += rate * (target - output)",
+        f"A right answer changes nothing. Here it starts from zero at rate {rate:g}, and sees "
+        "00, 01, 10 and 11 in turn until an epoch, one pass over the four, has no mistake.",
         words.table(("gate", "targets", "outputs", "ends with", ""), *rows),
         "A line can separate the 1s from the 0s of AND, OR and NAND, and given time the rule "
         "finds one. No line does so for XOR. There each correction undoes an earlier one: the rule "
@@ -75,7 +75,8 @@ def _attempt(targets: tuple[int, ...], rate: float, epochs: int) -> Attempt:
 
 
 def _outcome(history: History) -> str:
-    return f"{'' if history.converged else 'not '}learnt in {words.count(history.epochs, 'epoch')}"
+    epochs = words.count(history.epochs, "epoch")
+    return f"settled in {epochs}" if history.converged else f"unsettled after {epochs}"
 
 
 def _draw(attempts: dict[str, Attempt], figure: Figure) -> Film:

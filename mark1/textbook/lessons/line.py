@@ -8,12 +8,12 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mark1 import plots
-from mark1.textbook import drawing, words
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import separable
-from mark1.textbook.film import Film, moments
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.perceptron import Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.film import Film, moments
+from mark1.textbook.presenting.lesson import Lesson
 
 MARGIN = 0.03
 

@@ -6,12 +6,12 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
-from mark1.textbook import drawing, words
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import moons
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.network import Network
 from mark1.textbook.perceptron import Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.lesson import Lesson
 
 PERCEPTRON_EPOCHS = 20  # it never settles here, and more would not help
 
@@ -33,7 +33,7 @@ def lesson(
     logistic = Network([2, 1], seed=seed)
     logistic.train(*train, rate=0.1, epochs=300)
     mlp = Network([2, *hidden, 1], activation=activation, loss=loss, seed=seed)
-    mlp.train(*train, rate=rate, epochs=epochs, optimiser=optimiser)
+    losses = mlp.train(*train, rate=rate, epochs=epochs, optimiser=optimiser)
 
     models: dict[str, Perceptron | Network] = {
         "Perceptron": perceptron,
@@ -42,6 +42,7 @@ def lesson(
     }
     sizes = (3, logistic.size, mlp.size)
     scores = [_accuracy(model, test) for model in models.values()]
+    wrong = [round((1 - score) * len(test[0])) for score in scores]
     paragraphs = [
         f"Two half moons interlock, blurred by noise of {noise:g}. Three models learn from "
         f"{len(train[0]):,} of the points, and are tested on the other {len(test[0]):,}.",
@@ -55,8 +56,8 @@ def lesson(
         "The perceptron's line lies wherever its last mistake left it. Logistic regression "
         "softens the step into a sigmoid, so its line can settle where the loss is least; but it "
         "is still a line. Hidden layers with a nonlinear activation can bend the boundary. "
-        f"Here the network gets {round((1 - scores[2]) * len(test[0])):,} of the test points "
-        f"wrong, and the better line {round((1 - max(scores[:2])) * len(test[0])):,}.",
+        f"After {words.count(epochs, 'epoch')} the network's {loss} loss is {losses[-1]:.3f}. It "
+        f"gets {wrong[2]:,} of the test points wrong; the better line gets {min(wrong[:2]):,}.",
     ]
     numbers = dict(zip(("perceptron", "logistic", "mlp"), scores, strict=True))
     return Lesson(paragraphs, numbers, (12, 4.3), partial(_draw, models, test))

@@ -6,10 +6,10 @@ from functools import partial
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from mark1.textbook import drawing, words
 from mark1.textbook.data import GATE_INPUTS, GATES
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.perceptron import Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.lesson import Lesson
 
 # A neuron of the reader's own can be any gate of two inputs, but for XOR and its opposite.
 NAMES = {outputs: name for name, outputs in GATES.items()} | {
@@ -34,7 +34,7 @@ def lesson(weights: Sequence[float] = (1, 1), bias: float | None = None) -> Less
         "by a weight, adds a bias, and outputs 1 when the sum w1 x + w2 y + b is 0 or more."
     ]
     for neuron in neurons:
-        sums = [f"{words.tidy(total):g}" for total in neuron.sums(GATE_INPUTS)]
+        sums = [words.number(total) for total in neuron.sums(GATE_INPUTS)]
         paragraphs += [
             f"With {words.weights_of(neuron)}, the gate is {_gate(neuron)}:",
             words.table(
@@ -65,14 +65,14 @@ def _gate(neuron: Perceptron) -> str:
 
 
 def _draw(neurons: list[Perceptron], figure: Figure) -> None:
-    figure.suptitle("One neuron draws one straight line (each point is marked with its sum)")
+    figure.suptitle("One neuron: four sums and one straight line")
     diagram, *planes = figure.subplots(1, 1 + len(neurons), width_ratios=[1.4] + [1] * len(neurons))
     _draw_neuron(diagram)
     for axes, neuron in zip(planes, neurons, strict=True):
         drawing.Plane.of_gate(axes, neuron.predict(GATE_INPUTS)).shade(neuron)
         axes.set_title(f"{_gate(neuron)}\n{words.weights_of(neuron, 4)}")
         for (x, y), total in zip(GATE_INPUTS, neuron.sums(GATE_INPUTS), strict=True):
-            label = f"{words.tidy(total):+.4g}"
+            label = words.number(total, 4)
             axes.text(x, y + (0.2 if y else -0.2), label, ha="center", va="center", fontsize=9)
     drawing.key(figure, targets=False)
 

@@ -12,13 +12,13 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from mark1 import plots
-from mark1.textbook import drawing, words
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import GATE_INPUTS, GATES
-from mark1.textbook.film import Film, moments
-from mark1.textbook.lesson import Lesson
 from mark1.textbook.network import Network
 from mark1.textbook.perceptron import Perceptron
+from mark1.textbook.presenting import drawing, words
+from mark1.textbook.presenting.film import Film, moments
+from mark1.textbook.presenting.lesson import Lesson
 
 XOR = list(GATES["XOR"])
 HIDDEN = [Perceptron([1, 0], -1), Perceptron([1, 1], -2), Perceptron([0, 1], -1)]
@@ -79,7 +79,7 @@ def lesson(
         "mark1": {"outputs": machine.outputs, "epochs": machine.epochs},
         "network": {"outputs": learnt, "epochs": epochs, "loss": losses[-1]},
     }
-    return Lesson(paragraphs, numbers, (12, 6.6), partial(_draw, machine, stills, losses))
+    return Lesson(paragraphs, numbers, (12.4, 6.6), partial(_draw, machine, stills, losses))
 
 
 def hidden_outputs() -> Bits:
@@ -119,14 +119,15 @@ def _draw(
     machine: MachineRun, stills: dict[int, Network], losses: list[float], figure: Figure
 ) -> Film:
     figure.suptitle("XOR: no line will do, but a hidden layer will")
-    above, below = figure.subplots(2, 4, height_ratios=(1.25, 1), width_ratios=(1, 1.15, 1, 1))
+    grid = {"height_ratios": (1.2, 1), "width_ratios": (1, 1.1, 1, 1), "wspace": 0.07}
+    above, below = figure.subplots(2, 4, gridspec_kw=grid)
     _draw_proof(above[0], below[0])
     _draw_wiring(above[1], below[1])
     _draw_machine(above[2], below[2], machine)
 
     epochs = list(stills)
     plane = drawing.Plane.of_gate(above[3], XOR)
-    above[3].set_title(f"(c) Learnt: a {stills[0].shape} network", weight="bold")
+    above[3].set_title("(c) Backpropagation", weight="bold")
     below[3].set(xlabel="epoch", ylabel="loss")
     curve = drawing.Curve(below[3], range(len(losses)), losses)
     drawing.key(figure, ring="wrong")
@@ -136,7 +137,7 @@ def _draw(
         plane.shade(stills[epoch])
         plane.ring_mistakes(stills[epoch])
         curve.reach(epoch)
-        below[3].set_title(f"Epoch {epoch:,}: loss {losses[epoch]:.3f}", fontsize=10)
+        below[3].set_title(f"{stills[0].shape} network\nat epoch {epoch:,}", fontsize=10)
 
     return Film(len(epochs), turn_to)
 
@@ -190,4 +191,4 @@ def _draw_machine(axes: Axes, chart: Axes, machine: MachineRun) -> None:
     chart.axhline(0, color=plots.INK, linewidth=1)
     chart.margins(y=0.18)
     chart.set(xlabel="x y", yticks=[0])
-    chart.set_title(f"R-unit's sum after {words.count(machine.epochs, 'epoch')}", fontsize=10)
+    chart.set_title(f"The R-unit's sum\nafter {words.count(machine.epochs, 'epoch')}", fontsize=10)

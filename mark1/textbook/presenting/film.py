@@ -72,11 +72,15 @@ def can_play() -> bool:
         return False
 
 
+def check_display() -> None:
+    if not can_play():
+        raise Mark1Error("cannot open a window: there is no display, or Python lacks Tk and Qt")
+
+
 def play(figure: Figure, film: Film) -> None:
     from matplotlib import pyplot
 
-    if not can_play():
-        raise Mark1Error("cannot open a window: there is no display, or Python lacks Tk and Qt")
+    check_display()
     with plots.style():
         pyplot.figure("mark1 lesson", FigureClass=lambda **_: figure)  # type: ignore[arg-type]
     try:

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from mark1 import plots
 from mark1.files import StrPath
-from mark1.textbook import film
+from mark1.textbook.presenting import film
 
 FORMATS = (*plots.FORMATS, "gif")
 

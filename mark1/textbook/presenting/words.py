@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
 from mark1.textbook.perceptron import Perceptron
 
 
@@ -10,17 +12,22 @@ def tidy(value: float) -> float:
     return round(float(value), 9) + 0.0
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def count(many: int, noun: str) -> str:
+    return f"{many:,} {noun}{'' if many == 1 else 's'}"
 
 
 def bits(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
 
 
+def number(value: float, digits: int = 6) -> str:
+    """To so many significant digits, and never as 4e+02."""
+    return np.format_float_positional(tidy(value), digits, fractional=False, trim="-")
+
+
 def weights_of(neuron: Perceptron, digits: int = 6) -> str:
-    weights = ", ".join(f"{tidy(weight):.{digits}g}" for weight in neuron.weights)
-    return f"w = ({weights}), b = {tidy(neuron.bias):.{digits}g}"
+    weights = ", ".join(number(weight, digits) for weight in neuron.weights)
+    return f"w = ({weights}), b = {number(neuron.bias, digits)}"
 
 
 def table(*rows: Sequence[object]) -> str:

@@ -1,0 +1,1 @@
+"""How a lesson reaches its reader: words, drawings and films. No learning happens here."""
