@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mark1.errors import Mark1Error, nearest
 from mark1.files import StrPath
 from mark1.hardware.camera import is_retinas, shared_leaning
-from mark1.hardware.pictures import check_size
+from mark1.hardware.opening import check_size
 from mark1.hardware.tone import FORCED, PictureFile, Tone, toned
 from mark1.stimuli.deck import Deck
 from mark1.stimuli.readers.checks import class_labels, reading

@@ -114,12 +114,18 @@ def _start(rows: Iterator[Row], path: Path) -> tuple[list[str], Row]:
     for line, cells in islice(rows, 100):
         if len(cells) < FEWEST:
             continue
-        values = np.array([_number_or_nan(cell) for cell in cells[1:-1]])
-        counting = not header and values[0] <= 2 and (np.diff(values[1:]) == 1).all()
-        if np.isnan(values).mean() < 0.5 and not (counting and len(values) > FEWEST):
+        values = np.array([_number_or_nan(cell) for cell in cells])
+        if np.isnan(values[1:-1]).mean() < 0.5 and not _is_numbering(cells, values):
             return header, (line, cells)
         header = cells
     raise Mark1Error(f"{path} has no rows of pixels: each needs a label and a square's numbers")
+
+
+def _is_numbering(cells: list[str], values: NDArray[Any]) -> bool:
+    """Whether a row of numbers only numbers the columns, as pandas does: 0, 1, 2 and so on."""
+    heads = {cell.strip().lower() for cell in (*cells[:2], cells[-1])}
+    counted = values[~np.isnan(values)] if heads & LABEL_HEADS - {"y"} else values
+    return bool(counted[0] in (0, 1) and (np.diff(counted) == 1).all())
 
 
 def _label_first(
