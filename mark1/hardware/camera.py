@@ -1,11 +1,14 @@
 """The camera: from pictures of any kind to what the 400 photocells see.
 
-picture -> grey (pictures.py) -> ink (ink.py) -> 20 x 20 retina (framing.py)
+    picture -> grey (pictures.py) -> ink (ink.py) -> 20 x 20 retina (framing.py)
+
+A picture's retina depends on that picture alone, but for one thing: which tone is the ink is
+decided once for a whole array or deck (tone.py).
 """
 
+import math
 import os
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -13,49 +16,109 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.errors import Mark1Error
-from mark1.hardware.framing import frame
+from mark1.hardware import pictures as forms
+from mark1.hardware.compiled import in_parallel
+from mark1.hardware.framing import SIDE, Framing, frame
 from mark1.hardware.ink import find_ink, leanings
-from mark1.hardware.pictures import SIDE, as_array, check_size, exposed, grey
+from mark1.hardware.opening import check_size
+from mark1.hardware.pictures import as_array, exposed, grey
 from mark1.hardware.tone import consensus, leaning_of, toned
 
-RETINA = (20, 20)
+Retinas = NDArray[np.bool_]
+
+BATCH = 2**19  # pixels seen at a time
 
 
-def see(pictures: Any, framing: Any) -> NDArray[np.bool_]:
-    """The (N, 20, 20) retinas for an array of pictures, or for arrays, PIL images and paths."""
-    if isinstance(pictures, str | os.PathLike | Image.Image):
-        pictures = [pictures]
-    if isinstance(pictures, np.ndarray) and pictures.ndim == 2:
-        pictures = pictures[None]
-    if isinstance(pictures, np.ndarray) and pictures.ndim == 3 and len(pictures):
-        if pictures.dtype == bool and pictures.shape[1:] == RETINA:
-            return np.array(pictures)
-        leaning = leaning_of(pictures) or np.inf * (shared_leaning(pictures) or 1)
-        parts = [pictures[i : i + 1024] for i in range(0, len(pictures), 1024)]
-        return np.concatenate(
-            [
-                frame(find_ink(exposed(p, "a picture"), np.full(len(p), leaning)), framing)
-                for p in parts
-            ]
-        )
-    retinas = np.zeros((len(pictures), *RETINA), bool)
-    for i, picture in enumerate(pictures):
-        if isinstance(picture, np.ndarray) and picture.dtype == bool and picture.shape == RETINA:
-            retinas[i] = picture
+def see(pictures: Any, framing: Framing) -> Retinas:
+    """The (N, 20, 20) retinas for an array of pictures, or for arrays, PIL images and paths.
+
+    One picture by itself gives one retina. A 20 x 20 bool array is a retina already.
+    """
+    pictures = _several(pictures)
+    retinas = np.zeros((len(pictures), SIDE, SIDE), np.bool_)
+    if not len(pictures):
+        return retinas
+    if is_retinas(pictures):
+        return np.not_equal(np.asarray(pictures), leaning_of(pictures) > 0)
+    leaning = 0.0
+    if isinstance(pictures, np.ndarray):
+        check_size(pictures.shape[1], pictures.shape[2], "each picture")
+        leaning = leaning_of(pictures) or leaning_of(toned(pictures, shared_leaning(pictures)))
+
+    def see_batch(at: slice) -> None:
+        retinas[at] = frame(find_ink(exposed(pictures[at]), leaning), framing)
+
+    if _is_grey_stack(pictures):
+        batch = 1 + BATCH // pictures[0].size
+        in_parallel(see_batch, [slice(at, at + batch) for at in range(0, len(pictures), batch)])
+        return retinas
+    for n, picture in enumerate(pictures):
+        if is_retinas(picture) and picture.ndim == 2:
+            retinas[n] = see(picture, framing)[0]
         else:
-            g = grey(picture)
-            leaning = np.array([leaning_of(g) or leaning_of(picture)])
-            retinas[i] = frame(find_ink(np.asarray(g)[None], leaning), framing)[0]
+            seen = grey(picture, f"picture {n + 1:,}")
+            told = leaning_of(seen) or leaning_of(picture) or leaning
+            retinas[n] = frame(find_ink(seen[None], told), framing)[0]
     return retinas
 
 
 def shared_leaning(pictures: Any) -> float:
     """The tone of a whole data set, judged from a spread of its pictures."""
-    sample = np.linspace(0, len(pictures) - 1, min(len(pictures), 64)).astype(int)
-    return consensus(np.array([leanings(np.asarray(grey(pictures[i]))[None])[0] for i in sample]))
+    if _is_grey_stack(pictures):
+        sample = _spread(len(pictures), min(256, 16 + BATCH // pictures[0].size))
+        return consensus(leanings(exposed(pictures[sample])))
+    found, pixels = [], 0
+    for n in _spread(len(pictures), 64):
+        seen = grey(pictures[n], f"picture {n + 1:,}")
+        found.append(leanings(seen[None])[0])
+        if (pixels := pixels + seen.size) > 4 * BATCH:
+            break
+    return consensus(np.array(found))
 
 
 def is_retinas(pictures: Any) -> bool:
     """Whether this is one finished retina, or a stack of them."""
-    array = isinstance(pictures, np.ndarray)
-    return array and pictures.dtype == bool and pictures.shape[-2:] == RETINA
+    return (
+        isinstance(pictures, np.ndarray)
+        and pictures.dtype == np.bool_
+        and pictures.ndim <= 3
+        and pictures.shape[-2:] == (SIDE, SIDE)
+    )
+
+
+def _several(pictures: Any) -> Any:
+    """A list of pictures, or an array with a picture in each row."""
+    if isinstance(pictures, str | os.PathLike | Image.Image):
+        return [pictures]
+    if hasattr(pictures, "__array__"):
+        pictures = np.asanyarray(pictures)
+    if not isinstance(pictures, Iterable) or getattr(pictures, "ndim", 1) == 0:
+        raise Mark1Error(f"the camera takes arrays, PIL images or paths, not {pictures!r:.60}")
+    if not isinstance(pictures, np.ndarray) or pictures.dtype.kind in "OU" or not len(pictures):
+        return list(pictures)
+    shape = as_array(pictures, "the picture").shape
+    side = math.isqrt(shape[-1])
+    if len(shape) == 2 and side > 4 and side**2 == shape[1] and max(shape) > 4 * min(shape):
+        raise Mark1Error(
+            f"an array of shape {shape} looks like flat rows; "
+            f"give the camera pictures.reshape(-1, {side}, {side}), or [picture] if it is one"
+        )
+    if len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4 < shape[1]):
+        return pictures[None]
+    if len(shape) not in (3, 4):
+        raise Mark1Error(f"pictures have shape {shape}, not (cards, height, width[, colours])")
+    return pictures[..., 0] if shape[3:] == (1,) else pictures
+
+
+def _is_grey_stack(pictures: Any) -> bool:
+    return (
+        isinstance(pictures, np.ndarray)
+        and pictures.ndim == 3
+        and max(pictures.shape[1:]) <= forms.SIDE
+    )
+
+
+def _spread(count: int, most: int) -> list[int]:
+    """Numbers below `count`, of which any first few are well spread and fall in no pattern."""
+    golden = (math.sqrt(5) - 1) / 2
+    return list(dict.fromkeys(int(i * golden % 1 * count) for i in range(min(most, 3 * count))))

@@ -1,65 +1,54 @@
 """Any picture, as a file, a PIL image or an array, brought to one form: upright 8-bit grey."""
 
 import os
-import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import Image
 
-from mark1 import limits
 from mark1.errors import Mark1Error
-from mark1.hardware.tone import FORCED, toned
+from mark1.hardware.opening import check_size, file_pixels, image_pixels
+from mark1.hardware.tone import toned
 
 Grey = NDArray[np.uint8]
+Bounds = NDArray[np.float64]
 
 SIDE = 1024  # larger pictures are averaged down to this
+BAND = 2**17  # pixels that are scaled at a time
 
 
 def grey(picture: Any, name: str = "the picture") -> Grey:
     """One picture as (H, W) grey, with its brightest pixel at 255."""
-    if isinstance(picture, str | os.PathLike):
-        pixels = _from_file(os.fspath(picture))
-    elif isinstance(picture, Image.Image):
-        pixels = _from_image(picture, getattr(picture, "filename", "") or name)
-    else:
-        pixels = as_array(picture, name)
-    if pixels.ndim == 2:
-        pixels = pixels[..., None]
-    if pixels.ndim != 3 or pixels.shape[2] > 4:
-        raise Mark1Error(f"{name} has shape {pixels.shape}, not (height, width[, colours])")
-    check_size(*pixels.shape[:2], name)
-    pixels = _shrink(pixels)
-    colours, alpha = (
-        (pixels[..., :-1], pixels[..., -1]) if pixels.shape[2] % 2 == 0 else (pixels, None)
-    )
-    colours = exposed(colours[None], name)[0]
-    if alpha is not None and alpha.min() < alpha.max():
-        alpha = exposed(alpha[None], name)[0]
-        if np.ptp(colours[alpha > 127], axis=0).max() < 64:
-            return toned(~alpha, FORCED["dark"])  # one colour on nothing: what shows is the ink
-        colours = ~(~colours * (alpha[..., None] / np.float32(255))).astype(np.uint8)
-    return exposed(_clearest(colours)[None], name)[0]
+    try:
+        if isinstance(picture, str | os.PathLike):
+            name = os.fspath(picture)
+            pixels = file_pixels(name)
+        elif isinstance(picture, Image.Image):
+            pixels = image_pixels(picture, getattr(picture, "filename", "") or name)
+        else:
+            pixels = as_array(picture, name)
+        if pixels.ndim == 2:
+            pixels = pixels[..., None]
+        if pixels.ndim == 3 and pixels.shape[0] <= 4 < pixels.shape[2]:
+            pixels = np.moveaxis(pixels, 0, 2)
+        if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4:
+            raise Mark1Error(f"{name} has shape {pixels.shape}, not (height, width[, colours])")
+        check_size(pixels.shape[0], pixels.shape[1], name)
+        return _flattened(_shrunk(pixels, name))
+    except MemoryError as error:
+        raise Mark1Error(f"cannot read {name}: there is not enough memory for it") from error
 
 
-def exposed(stack: NDArray[Any], name: str) -> Grey:
+def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:
     """Scale each picture so that its brightest pixel is 255, whatever its type and range."""
     rows = np.asarray(stack).reshape(len(stack), -1)
-    if rows.dtype == np.uint8:
-        top = rows.max(axis=1, keepdims=True)
-        dim = np.flatnonzero(top < 255)
-        rows = rows.copy()
-        rows[dim] = _scaled(rows[dim], top[dim])
-    else:
-        with np.errstate(over="ignore", invalid="ignore"):
-            rows = rows.astype(np.float32)
-            rows -= np.minimum(rows.min(axis=1, keepdims=True), 0)
-        top = rows.max(axis=1, keepdims=True)
-        if not np.isfinite(top).all():
-            raise Mark1Error(f"{name} has pixels that are not finite numbers")
-        rows = _scaled(rows, top)
+    low, high = _range(rows, 1, name)
+    if rows.dtype != np.uint8:
+        return _scaled(rows, low, high).reshape(stack.shape)
+    dim = np.flatnonzero(high < 255)
+    rows = rows.copy()
+    rows[dim] = _scaled(rows[dim], low[dim], high[dim])
     return rows.reshape(stack.shape)
 
 
@@ -68,68 +57,76 @@ def as_array(pixels: Any, name: str) -> NDArray[Any]:
         array = np.asarray(pixels)
     except ValueError as error:
         raise Mark1Error(f"{name} has rows of different lengths") from error
-    if array.dtype.kind not in "biuf":
-        what = f"an array of {array.dtype}" if array.ndim else f"a {type(pixels).__name__}"
+    if array.dtype.kind not in "biuf" or array.ndim == 0:
+        what = f"an array of {array.dtype}" if array.ndim else f"of type {type(pixels).__name__}"
         raise Mark1Error(f"{name} is {what}, not an array of numbers, a PIL image or a path")
     return array
 
 
-def check_size(height: int, width: int, name: str) -> None:
-    if height * width == 0:
-        raise Mark1Error(f"{name} has no pixels")
-    if height * width > limits.PICTURE_PIXELS:
-        raise Mark1Error(f"{name} is {width:,} x {height:,} pixels; {_LIMIT}")
+def _range(pixels: NDArray[Any], axis: int | None, name: str) -> tuple[Bounds, Bounds]:
+    """Black, which is zero unless there are negative pixels, and the brightest pixel."""
+    low = np.minimum(pixels.min(axis, keepdims=True).astype(float), 0)
+    high = pixels.max(axis, keepdims=True).astype(float)
+    if not (np.maximum(-low, high) < 1e38).all():
+        raise Mark1Error(f"{name} has pixels that are not finite numbers")
+    return low, high
 
 
-_LIMIT = f"the limit is {limits.PICTURE_PIXELS // 10**6} megapixels"
-
-
-def _scaled(rows: NDArray[Any], top: NDArray[Any]) -> Grey:
+def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
+    gain = 255 / np.maximum(high - low, 1e-30)
+    scaled = np.multiply(pixels, gain, dtype=np.float32)
     # Just over a half, so that a tie rounds the same way at every scale.
-    return (rows * (np.float32(255) / np.where(top > 0, top, 1)) + np.float32(0.501)).astype(
-        np.uint8
-    )
+    scaled += (0.501 - low * gain).astype(np.float32)
+    return np.asarray(scaled, np.uint8)
 
 
-def _from_file(path: str) -> NDArray[Any]:
-    if not Path(path).is_file():
-        cause = "it is not a file" if Path(path).exists() else "there is no such file"
-        raise Mark1Error(f"cannot read {path}: {cause}")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            image = Image.open(path)
-    except Image.DecompressionBombError as error:
-        raise Mark1Error(f"{path} is too large; {_LIMIT}") from error
-    except UnidentifiedImageError as error:
-        raise Mark1Error(f"cannot read {path}: it is not a picture") from error
-    except Exception as error:
-        raise Mark1Error(f"cannot read {path}: {error}") from error
-    with image:
-        return _from_image(image, path)
+def _shrunk(pixels: NDArray[Any], name: str) -> Grey:
+    """(H, W, channels) in 8 bits and at most SIDE long, worked in bands to spare memory."""
+    height, width, channels = pixels.shape
+    low, high = _range(pixels, None, name)
+    step = -(-max(height, width) // SIDE)
+    rows = step * (1 + BAND // (step * width))
+    bands = []
+    for y in range(0, height, rows):
+        band = pixels[y : y + rows]
+        if band.dtype != np.uint8 or high < 255:
+            band = _scaled(band, low, high)
+        if step > 1:
+            image = Image.fromarray(band[..., 0] if channels == 1 else band)
+            band = np.atleast_3d(image.reduce(step))
+        bands.append(band)
+    return np.vstack(bands)
 
 
-def _from_image(image: Image.Image, name: str) -> NDArray[Any]:
-    check_size(image.height, image.width, name)
-    try:
-        image = ImageOps.exif_transpose(image)
-        if image.has_transparency_data:
-            image = image.convert("RGBA")
-        elif image.mode not in ("L", "RGB", "I", "F") and not image.mode.startswith("I;16"):
-            image = image.convert("RGB")
-        return np.asarray(image)
-    except Exception as error:
-        raise Mark1Error(f"cannot read {name}: the picture is damaged ({error})") from error
-
-
-def _shrink(pixels: NDArray[Any]) -> NDArray[Any]:
-    step = -(-max(pixels.shape[:2]) // SIDE)
-    if step == 1:
-        return pixels
-    planes = [Image.fromarray(plane.astype(np.float32)) for plane in np.moveaxis(pixels, 2, 0)]
-    return np.dstack([np.asarray(plane.reduce(step)) for plane in planes])
+def _flattened(pixels: Grey) -> Grey:
+    """Grey from (H, W, channels), where a second or fourth channel is opacity."""
+    if pixels.shape[2] in (1, 3):
+        return exposed(_clearest(pixels)[None])[0]
+    colours, alpha = pixels[..., :-1], exposed(pixels[None, ..., -1:])[0]
+    if alpha.min() == alpha.max():
+        return _flattened(colours if alpha.any() else alpha)
+    solid = alpha[..., 0] > 127
+    if all(np.ptp(plane[solid]) < 32 for plane in np.moveaxis(colours, 2, 0)):
+        # One colour on nothing: whatever shows is the ink, unless this is a stencil.
+        return toned(_flattened(~alpha), 1 if solid.mean() < 0.7 else 0)
+    return _flattened(~(~colours * alpha.astype(np.uint16) // 255).astype(np.uint8))  # on white
 
 
 def _clearest(colours: Grey) -> Grey:
-    if colours.shape[2] == 1:
+    """The brightness, unless a coloured pen stands out much better through some filter."""
+    if colours.shape[2] == 1 or (colours[..., :2] == colours[..., 1:]).all():
         return colours[..., 0]
-    return np.asarray(Image.fromarray(colours).convert("L"))
+    red, green, blue = np.moveaxis(colours, 2, 0).copy()
+    luma = np.asarray(Image.fromarray(colours).convert("L"))
+    darkest = np.minimum(np.minimum(red, green), blue)
+    lightest = np.maximum(np.maximum(red, green), blue)
+    views = np.array([luma, darkest, lightest, red, green, blue])
+    sparse = 1 + max(luma.shape) // 256
+    across, down = views[:, ::sparse], views[:, :, ::sparse].transpose(0, 2, 1)
+    # The fourth power lets the pen's edges outweigh grain and faint rules.
+    contrast = sum(
+        np.square(np.square(np.subtract(v[..., 2:], v[..., :-2], dtype=np.float32))).sum((1, 2))
+        for v in (across, down)
+    )
+    best = np.argmax(contrast * np.array([1.6, 1.1, 1.1, 1, 1, 1]))
+    return np.asarray(views[best])

@@ -61,7 +61,7 @@ def toned(pictures: NDArray[Any], leaning: float) -> NDArray[Any]:
 
 
 def consensus(leanings: NDArray[np.float64]) -> float:
-    """A data set's leaning: enough to settle its doubtful pictures, or zero if it has both tones."""
+    """A data set's leaning: enough to settle doubtful pictures, or zero if it has both tones."""
     plain = min(np.sum(leanings > DOUBT), np.sum(leanings < -DOUBT))
     if plain >= len(leanings) / 10:
         return 0.0

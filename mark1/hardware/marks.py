@@ -1,0 +1,187 @@
+"""Separate marks on a page: which belong to the drawing, and which are dust or a frame."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.hardware.compiled import kernel
+
+Ink = NDArray[np.uint8]
+Table = NDArray[np.int32]
+
+FAINT = 40  # fainter ink than this is paper
+STRONG = 128  # a mark that never gets this dark is a smudge
+
+# The columns of a table of marks. CONTACT counts the pixels on the picture's border.
+TOP, BOTTOM, LEFT, RIGHT, AREA, PEAK, CONTACT = range(7)
+
+
+def main_mark(ink: Ink, level: int) -> tuple[float, Table]:
+    """The prominence and the table row of the likeliest mark that is at least this dark."""
+    marks = measure(ink, level)
+    if not len(marks):
+        return 0.0, np.zeros(7, np.int32)
+    prominence = _prominence(marks, *ink.shape)
+    return float(prominence.max()), marks[prominence.argmax()]
+
+
+def measure(ink: Ink, level: int) -> Table:
+    """A row for each connected patch that is at least this dark."""
+    return _find(np.require(ink, np.uint8, "CWE"), int(level), _room(ink))[1]
+
+
+def tidy(stack: Ink) -> None:
+    """Rub out, in place, everything in each picture that is not part of its drawing."""
+    _tidy(stack, FAINT, _room(stack))
+
+
+def _room(ink: Ink) -> Table:
+    height, width = ink.shape[-2:]
+    return np.empty((height * ((width + 1) // 2), 4), np.int32)
+
+
+@kernel
+def _tidy(stack: Ink, faint: int, runs: Table) -> None:
+    count, height, width = stack.shape
+    for n in range(count):
+        ink = stack[n]
+        found, marks = _find(ink, faint, runs)
+        keep = _drawing(marks, height, width)
+        for run in range(found):
+            if not keep[runs[run, 3]]:
+                for x in range(runs[run, 1], runs[run, 2]):
+                    ink[runs[run, 0], x] = 0
+        for y in range(height):
+            for x in range(width):
+                ink[y, x] *= ink[y, x] >= faint
+
+
+@kernel
+def _find(ink: Ink, level: int, runs: Table) -> tuple[int, Table]:
+    """Fill `runs` with the (row, start, stop, mark) of each run of ink, and measure the marks."""
+    height, width = ink.shape
+    found = above = 0
+    for y in range(height):
+        first, x = found, 0
+        while x < width:
+            start = x
+            while x < width and ink[y, x] >= level:
+                x += 1
+            if x > start:
+                runs[found, 0], runs[found, 1], runs[found, 2], runs[found, 3] = y, start, x, found
+                while above < first and runs[above, 2] < start:
+                    above += 1
+                other = above
+                while other < first and runs[other, 1] <= x:
+                    a, b = _root(runs, other), _root(runs, found)
+                    runs[max(a, b), 3] = min(a, b)
+                    other += 1
+                found += 1
+            x += 1
+        above = first
+
+    marks = np.zeros((found, 7), np.int32)
+    count = 0
+    for i in range(found):
+        y, start, stop, parent = runs[i, 0], runs[i, 1], runs[i, 2], runs[i, 3]
+        if parent == i:
+            marks[count, TOP], marks[count, LEFT] = y, start
+            runs[i, 3] = count
+            count += 1
+        else:
+            runs[i, 3] = runs[parent, 3]  # a parent comes first, so it has its number by now
+        m = runs[i, 3]
+        marks[m, BOTTOM] = y + 1
+        marks[m, LEFT], marks[m, RIGHT] = min(marks[m, LEFT], start), max(marks[m, RIGHT], stop)
+        marks[m, AREA] += stop - start
+        for x in range(start, stop):
+            marks[m, PEAK] = max(marks[m, PEAK], ink[y, x])
+        edge = y == 0 or y == height - 1
+        marks[m, CONTACT] += stop - start if edge else int(start == 0) + int(stop == width)
+    return found, marks[:count]
+
+
+@kernel
+def _root(runs: Table, run: int) -> int:
+    while runs[run, 3] != run:
+        runs[run, 3] = runs[runs[run, 3], 3]
+        run = runs[run, 3]
+    return run
+
+
+@kernel
+def _span(mark: Table) -> int:
+    return int(max(mark[BOTTOM] - mark[TOP], mark[RIGHT] - mark[LEFT]))
+
+
+@kernel
+def _prominence(marks: Table, height: int, width: int) -> NDArray[np.float64]:
+    """People aim at their drawing: it is large, near the middle, and clear of the border."""
+    prominence = np.empty(len(marks))
+    for m, mark in enumerate(marks):
+        down = abs(mark[TOP] + mark[BOTTOM] - height) / height
+        across = abs(mark[LEFT] + mark[RIGHT] - width) / width
+        clear = 0.3 if mark[CONTACT] else 1.0
+        prominence[m] = _span(mark) * clear * (1 - 0.8 * max(down, across) ** 2)
+    return prominence
+
+
+@kernel
+def _drawing(marks: Table, height: int, width: int) -> NDArray[np.bool_]:
+    """Which marks to keep: the main one, strokes beside it, and the dots of an i or an umlaut."""
+    count, side = len(marks), min(height, width)
+    real = np.zeros(count, np.bool_)
+    inside = False
+    for m in range(count):
+        real[m] = marks[m, PEAK] >= STRONG
+        inside |= real[m] and not marks[m, CONTACT] and _is_drawn(marks[m], side)
+    main, prominence = -1, _prominence(marks, height, width)
+    for m in range(count):
+        if inside and marks[m, CONTACT] >= 0.9 * side:
+            real[m] = False  # a desk's edge, or the box of a form
+        if real[m] and (main < 0 or prominence[m] > prominence[main]):
+            main = m
+    keep = np.zeros(count, np.bool_)
+    if main < 0 or 64 * _span(marks[main]) < side:
+        return keep
+
+    keep[main] = True
+    box, area, span = marks[main].copy(), marks[main, AREA], _span(marks[main])
+    pen = area / (box[BOTTOM] - box[TOP] + box[RIGHT] - box[LEFT]) / 1.5
+    for _ in range(8):  # each stroke widens the reach
+        for m in range(count):
+            mark = marks[m]
+            if real[m] and not keep[m] and 5 * _span(mark) >= span and 25 * mark[AREA] >= area:
+                down, across = _gaps(mark, box)
+                reach = 0.35 if mark[CONTACT] else 1.0
+                if max(down, across) <= reach * _span(box) or (
+                    3 * mark[AREA] >= area and not mark[CONTACT]
+                ):
+                    keep[m] = True
+                    box[TOP], box[BOTTOM] = min(box[TOP], mark[TOP]), max(box[BOTTOM], mark[BOTTOM])
+                    box[LEFT], box[RIGHT] = min(box[LEFT], mark[LEFT]), max(box[RIGHT], mark[RIGHT])
+
+    dots = 0
+    for m in range(count):
+        real[m] &= not keep[m] and marks[m, AREA] >= 0.3 * pen * pen
+        dots += real[m]
+    span = _span(box)
+    narrow = 2 * (box[RIGHT] - box[LEFT]) < span
+    for m in range(count):
+        if real[m]:
+            down, across = _gaps(marks[m], box)
+            aside = abs(marks[m, LEFT] + marks[m, RIGHT] - box[LEFT] - box[RIGHT]) / 2
+            dotted = dots <= 4 and down <= (1 if narrow else 0.4) * span and aside <= 0.5 * span
+            keep[m] = dotted or max(down, across) <= 2 * pen
+    return keep
+
+
+@kernel
+def _is_drawn(mark: Table, side: int) -> bool:
+    """Too large and too open to be a dot."""
+    return bool(10 * _span(mark) >= side and 2 * mark[AREA] < _span(mark) ** 2)
+
+
+@kernel
+def _gaps(mark: Table, box: Table) -> tuple[int, int]:
+    down = max(mark[TOP] - box[BOTTOM], box[TOP] - mark[BOTTOM], 0)
+    return int(down), int(max(mark[LEFT] - box[RIGHT], box[LEFT] - mark[RIGHT], 0))

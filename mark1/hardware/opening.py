@@ -1,0 +1,87 @@
+"""Picture files and PIL images as arrays, the right way up, or a message that says why not."""
+
+import warnings
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from mark1 import limits
+from mark1.errors import Mark1Error
+
+# For each EXIF orientation: mirror or not, and then so many quarter turns to the left.
+TURNS = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8: (0, 1)}
+HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
+
+
+def file_pixels(path: str) -> NDArray[Any]:
+    try:
+        if not Path(path).is_file():
+            exists = Path(path).exists()
+            raise OSError("it is not a picture file" if exists else "there is no such file")
+        # Pillow warns of pictures that are within the limit; check_size is the judge here.
+        quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
+        with quiet, Image.open(path) as image:
+            return image_pixels(image, path)
+    except (Mark1Error, MemoryError):
+        raise
+    except Image.DecompressionBombError as error:
+        raise Mark1Error(f"{path} is too large; {_limit()}") from error
+    except UnidentifiedImageError as error:
+        raise Mark1Error(f"cannot read {path}: {_what_else(Path(path))}") from error
+    except Exception as error:  # each of Pillow's decoders has its own kinds
+        cause = getattr(error, "strerror", None) or error
+        raise Mark1Error(f"cannot read {path}: {cause}") from error
+
+
+def image_pixels(image: Image.Image, name: str) -> NDArray[Any]:
+    """Grey, grey and opacity, RGB or RGBA, at the picture's own depth."""
+    check_size(image.height, image.width, name)
+    try:
+        image.load()
+        pixels = _channels(image)
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise Mark1Error(f"cannot read {name}: it is cut off or damaged ({error})") from error
+    with suppress(Exception):  # damaged metadata does not spoil a picture
+        mirror, turns = TURNS[image.getexif()[ExifTags.Base.Orientation]]
+        pixels = np.rot90(pixels[:, ::-1] if mirror else pixels, turns)
+    return pixels
+
+
+def check_size(height: int, width: int, name: str) -> None:
+    if height * width == 0:
+        raise Mark1Error(f"{name} has no pixels")
+    if height * width > limits.PICTURE_PIXELS:
+        raise Mark1Error(f"{name} is {width:,} x {height:,} pixels; {_limit()}")
+
+
+def _channels(image: Image.Image) -> NDArray[Any]:
+    if image.mode[0] in "IF":  # more than 8 bits, which Pillow's own conversions would clip
+        return np.asarray(image)
+    if image.mode == "La":
+        return np.asarray(image.convert("LA"))
+    grey = image.mode in ("1", "L", "LA")
+    mode = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
+    return np.asarray(image if image.mode == mode else image.convert(mode))
+
+
+def _what_else(path: Path) -> str:
+    with path.open("rb") as file:
+        start = file.read(512)
+    if start[4:8] == b"ftyp" and start[8:12] in HEIC_BRANDS:
+        return (
+            "it is a HEIC photo; export it as JPEG or PNG "
+            "(on a Mac: Preview, File, Export; elsewhere: heif-convert photo.heic photo.jpg)"
+        )
+    if start.startswith(b"%PDF") or b"<svg" in start:
+        return "it is a PDF or SVG drawing; export it as PNG"
+    return "it is damaged or not a picture; save it as PNG or JPEG" if start else "it is empty"
+
+
+def _limit() -> str:
+    return f"the limit is {limits.PICTURE_PIXELS // 10**6} megapixels"

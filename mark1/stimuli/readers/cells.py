@@ -1,0 +1,88 @@
+"""Delimited text as spreadsheets save it: its rows, and its cells as numbers."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO
+
+from mark1.errors import Mark1Error
+from mark1.stimuli.readers.checks import check_limits, unpacked
+
+Row = tuple[int, list[str]]  # its line in the file, and its cells
+
+LONGEST_LINE = 2**25
+
+
+@contextmanager
+def open_rows(path: Path) -> Iterator[Iterator[Row]]:
+    with io.TextIOWrapper(unpacked(path), encoding="utf-8-sig", newline="") as file:
+        try:
+            yield _rows(_lines(file, path), path)
+        except UnicodeDecodeError as error:
+            raise Mark1Error(f"{path} is not UTF-8 text; save it as CSV UTF-8") from error
+
+
+def _lines(file: IO[str], path: Path) -> Iterator[str]:
+    size = 0
+    while line := file.readline(LONGEST_LINE):
+        size += len(line)
+        check_limits(path, 0, size)
+        if len(line) == LONGEST_LINE:
+            raise Mark1Error(f"{path} has a line of over {LONGEST_LINE:,} characters")
+        yield line
+
+
+def _rows(lines: Iterator[str], path: Path) -> Iterator[Row]:
+    """The rows that hold anything, without the empty cells at their ends."""
+    head, size = [], 0
+    while size < 2**16 and (line := next(lines, "")):
+        head.append(line)
+        size += len(line)
+    text = "".join(head)
+    # Commas and spaces also turn up inside cells, so they have to win clearly.
+    weights = {"\t": 4, ";": 4, "|": 4, ",": 2, " ": 0.1}
+    delimiter = max(weights, key=lambda mark: weights[mark] * text.count(mark))
+    reader = csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True)
+    try:
+        for cells in reader:
+            while cells and not cells[-1].strip():
+                cells.pop()
+            if cells:
+                start = next(i for i, cell in enumerate(cells) if cell.strip())
+                yield reader.line_num, cells[start:] if start else cells
+    except csv.Error as error:
+        raise Mark1Error(f"{path}, line {reader.line_num}: {error}") from error
+
+
+class Numbers(dict[str, float]):
+    """Cells as numbers. A table has few different cells, so each is parsed once."""
+
+    def __missing__(self, cell: str) -> float:
+        number = _number(cell)
+        if len(self) < 2**17:
+            self[cell] = number
+        return number
+
+
+def _number(cell: str) -> float:
+    if "," in cell and re.fullmatch(r"[1-9]\d?,\d{3}", cell.strip()):
+        raise ValueError(f"the comma in {cell!r} could mark decimals or thousands; use a point")
+    try:
+        number = float(cell.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not abs(number) < 1e38:
+        raise ValueError(f"{cell[:40]!r} is not a number" if cell.strip() else "a pixel is empty")
+    return number
+
+
+def number_or_nan(cell: str) -> float:
+    try:
+        return _number(cell)
+    except ValueError:
+        return math.nan
