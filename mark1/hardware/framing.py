@@ -1,72 +1,195 @@
-"""Aiming the camera: how a picture's ink comes to fall on the 20 x 20 photocells."""
+"""Aiming the camera: how a picture's ink comes to fall on the 20 x 20 photocells.
 
-from typing import Literal
+    measure the ink -> aim and zoom -> defocus -> light each cell that is as bright as its surround
+
+The last two steps redraw every stroke about as wide, whatever the pen was. All of this stands in
+for the operator who lined up each card; nothing says that the 1960 camera did any of it.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware.compiled import in_parallel, kernel
+from mark1.hardware.settings import SIDE, Framing
 
-Framing = Literal["fixed", "centre", "upright"]
-SIDE = 20
+Ink = NDArray[np.uint8]
+
+_PLATE = 24  # the retina and a border, which gives its outermost cells a surround
+
+# Lengths are standard deviations, in cells.
+_SPREAD = 4.8  # of the ink along its longer axis
+_BLUR = 1.2  # across a stroke, pen included; it lights a line about three cells wide
+_FIXED_BLUR = 0.7  # sharper, since nothing enlarges a small drawing
+_DOT = 0.8  # a solid spot with less spread than this, as it lies, is not enlarged
 
 
-def frame(ink: NDArray[np.uint8], framing: Framing) -> NDArray[np.bool_]:
+class _Moments(NamedTuple):
+    """The ink's centre, variances and covariance, and the pen's width, in pixels."""
+
+    x: float
+    y: float
+    xx: float
+    yy: float
+    xy: float
+    pen: float
+
+
+class _Aim(NamedTuple):
+    """The point at the middle of the retina, the slant taken out, and the cells to a pixel."""
+
+    x: float
+    y: float
+    slant: float
+    zoom_x: float
+    zoom_y: float
+
+
+def frame(ink: Ink, framing: Framing) -> NDArray[np.bool_]:
     """The (N, 20, 20) retinas for an (N, H, W) stack of ink, from 0 (paper) to 255."""
-    ink = np.ascontiguousarray(ink, np.uint8)
-    retinas = np.zeros((len(ink), SIDE, SIDE), np.bool_)
-    batch = 1 + 2_000_000 // max(1, ink.shape[1] * ink.shape[2])
-    in_parallel(
-        lambda at: _frame(
-            ink[at : at + batch], framing != "fixed", framing == "upright", retinas[at : at + batch]
-        ),
-        range(0, len(ink), batch),
-    )
+    cards, height, width = ink.shape
+    if framing == "fixed" and height == width == SIDE:
+        return np.asarray(ink > ink.max(axis=(1, 2), keepdims=True) // 2)
+    retinas = np.zeros((cards, SIDE, SIDE), np.bool_)
+    batch = 1 + 1_000_000 // max(1, height * width)
+
+    def work(first: int) -> None:
+        part = slice(first, first + batch)
+        # One kind of array, so that there is one kernel to compile.
+        stack = np.require(ink[part], np.uint8, ["C", "W", "E"])
+        _frame(stack, framing != "fixed", framing == "upright", retinas[part])
+
+    in_parallel(work, range(0, cards, batch))
     return retinas
 
 
 @kernel
-def _frame(ink: NDArray[np.uint8], aimed: bool, upright: bool, out: NDArray[np.bool_]) -> None:
-    height, width = ink.shape[1:]
-    for n in range(len(ink)):
-        m = sx = sy = sxx = syy = sxy = 0.0
-        for y in range(height):
-            for x in range(width):
-                v = float(ink[n, y, x])
-                m += v
-                sx += v * x
-                sy += v * y
-                sxx += v * x * x
-                syy += v * y * y
-                sxy += v * x * y
-        if m == 0:
+def _frame(stack: Ink, aimed: bool, upright: bool, retinas: NDArray[np.bool_]) -> None:
+    cards, height, width = stack.shape
+    zoom = SIDE / max(height, width, 1)
+    for card in range(cards):
+        ink = stack[card]
+        moments = _measure(ink)
+        if moments.pen == 0:
             continue
-        cx, cy, slant = (width - 1) / 2, (height - 1) / 2, 0.0
-        zx = zy = SIDE / max(height, width)
-        if aimed:
-            cx, cy = sx / m, sy / m
-            vx, vy = sxx / m - cx * cx + 0.1, syy / m - cy * cy + 0.1
-            zx = zy = 4.8 / np.sqrt(max(vx, vy))
-            if upright:
-                slant = (sxy / m - cx * cy) / (vy + 0.05 * vx)
-                vx -= slant * (sxy / m - cx * cy)
-                zx, zy = 4.8 / np.sqrt(max(vx, vy / 5)), 4.8 / np.sqrt(max(vy, vx / 5))
-        light = np.zeros((SIDE + 2, SIDE + 2))
-        k = int(2 * max(zx, zy)) + 1
-        for y in range(height * k):
-            dy = (y + 0.5) / k - 0.5 - cy
-            for x in range(width * k):
-                v = float(ink[n, y // k, x // k])
-                if v:
-                    r = zy * dy + 10.5
-                    c = zx * ((x + 0.5) / k - 0.5 - cx - slant * dy) + 10.5
-                    if 0 <= r < SIDE + 1 and 0 <= c < SIDE + 1:
-                        i, j = int(r), int(c)
-                        light[i, j] += v * (i + 1 - r) * (j + 1 - c)
-                        light[i, j + 1] += v * (i + 1 - r) * (c - j)
-                        light[i + 1, j] += v * (r - i) * (j + 1 - c)
-                        light[i + 1, j + 1] += v * (r - i) * (c - j)
-        level = min(0.25 * light.max(), 127 * k * k / (zx * zy))
-        for i in range(SIDE):
-            for j in range(SIDE):
-                out[n, i, j] = light[i + 1, j + 1] > level
+        spread = np.sqrt(max(moments.xx, moments.yy))
+        if not aimed:
+            aim = _Aim((width - 1) / 2, (height - 1) / 2, 0.0, zoom, zoom)
+        elif spread < 0.7 * moments.pen and spread * zoom < _DOT:
+            aim = _Aim(moments.x, moments.y, 0.0, zoom, zoom)
+        else:
+            aim = _balance(ink, _aim(moments, upright))
+        _sense(_expose(ink, aim, moments.pen, _BLUR if aimed else _FIXED_BLUR), retinas[card])
+
+
+@kernel
+def _measure(ink: Ink) -> _Moments:
+    height, width = ink.shape
+    mass = sum_x = sum_y = sum_xx = sum_yy = sum_xy = outline = 0.0
+    for y in range(height + 1):
+        left = above_left = 0.0
+        for x in range(width + 1):
+            here = float(ink[y, x]) if y < height and x < width else 0.0
+            above = float(ink[y - 1, x]) if y > 0 and x < width else 0.0
+            if here + above + left + above_left > 0:
+                outline += np.sqrt(((here - above_left) ** 2 + (above - left) ** 2) / 2)
+                mass += here
+                sum_x += here * x
+                sum_y += here * y
+                sum_xx += here * x * x
+                sum_yy += here * y * y
+                sum_xy += here * x * y
+            left, above_left = here, above
+    mid_x, mid_y = sum_x / mass, sum_y / mass
+    # A pixel is a square, with a variance of its own; a stroke has two sides to its outline.
+    xx, yy = sum_xx / mass - mid_x**2 + 1 / 12, sum_yy / mass - mid_y**2 + 1 / 12
+    pen = 2 * mass / outline if mass else 0.0
+    return _Moments(mid_x, mid_y, xx, yy, sum_xy / mass - mid_x * mid_y, pen)
+
+
+@kernel
+def _aim(ink: _Moments, upright: bool) -> _Aim:
+    # A dash has no slant to speak of, so a little of the width is counted as height.
+    slant = min(1.0, max(-1.0, ink.xy / (ink.yy + 0.02 * ink.xx))) if upright else 0.0
+    wide, tall = np.sqrt(ink.xx - 2 * slant * ink.xy + slant**2 * ink.yy), np.sqrt(ink.yy)
+    long, short = max(wide, tall), min(wide, tall)
+    stretch = 1.0
+    if upright:
+        # Go most of the way to a square, unless the short side is only a line's width and wobble.
+        line = 0.08 * long + 0.5 * ink.pen
+        stretch = max(1.0, (long / short) ** 0.75 / (1 + (line / short) ** 4))
+    zoom = _SPREAD / long
+    if wide < tall:
+        return _Aim(ink.x, ink.y, slant, zoom * stretch, zoom)
+    return _Aim(ink.x, ink.y, slant, zoom, zoom * stretch)
+
+
+@kernel
+def _balance(ink: Ink, aim: _Aim) -> _Aim:
+    """Move the aim towards the ink's long tail, so that the stem of a T stays in view."""
+    mass = skew_x = skew_y = 0.0
+    for y in range(ink.shape[0]):
+        for x in range(ink.shape[1]):
+            if ink[y, x]:
+                mass += ink[y, x]
+                skew_x += ink[y, x] * ((x - aim.x - aim.slant * (y - aim.y)) * aim.zoom_x) ** 3
+                skew_y += ink[y, x] * ((y - aim.y) * aim.zoom_y) ** 3
+    across = 2 * min(1.0, max(-1.0, skew_x / mass / _SPREAD**3)) / aim.zoom_x
+    down = 2 * min(1.0, max(-1.0, skew_y / mass / _SPREAD**3)) / aim.zoom_y
+    return _Aim(aim.x + across + aim.slant * down, aim.y + down, aim.slant, aim.zoom_x, aim.zoom_y)
+
+
+@kernel
+def _expose(ink: Ink, aim: _Aim, pen: float, blur: float) -> NDArray[np.float64]:
+    """The defocused image. Each row of pixels is summed as steps in tone, at any zoom."""
+    height, width = ink.shape
+    middle = (_PLATE - 1) / 2
+    focus_x = _focus(blur, pen * aim.zoom_x * np.sqrt(1 + aim.slant**2))
+    focus_y = _focus(blur, pen * aim.zoom_y)
+    plate, row = np.zeros((_PLATE, _PLATE)), np.zeros(_PLATE)
+    for y in range(height):
+        before, inked = 0.0, False
+        for x in range(width + 1):
+            here = float(ink[y, x]) if x < width else 0.0
+            if here != before:
+                edge = middle + (x - 0.5 - aim.x - aim.slant * (y - aim.y)) * aim.zoom_x
+                for j in range(_PLATE):
+                    row[j] += (here - before) * _step((j - edge) * focus_x)
+                before, inked = here, True
+        if inked:
+            top = middle + (y - 0.5 - aim.y) * aim.zoom_y
+            for i in range(_PLATE):
+                share = _step((i - top) * focus_y) - _step((i - top - aim.zoom_y) * focus_y)
+                for j in range(_PLATE if share else 0):
+                    plate[i, j] += share * row[j]
+            for j in range(_PLATE):
+                row[j] = 0
+    return plate
+
+
+@kernel
+def _focus(blur: float, pen: float) -> float:
+    """The scale for `_step`. A broad pen brings blur of its own, so the lens adds less."""
+    return float(1 / np.sqrt(7 * max(blur**2 - pen**2 / 12, 0.3 * blur**2)))
+
+
+@kernel
+def _step(t: float) -> float:
+    """An edge out of focus: it rises smoothly between -1 and 1, with a variance of 1/7."""
+    t = min(1.0, max(-1.0, t))
+    return t * (15 + t * t * (3 * t * t - 10))
+
+
+@kernel
+def _sense(plate: NDArray[np.float64], retina: NDArray[np.bool_]) -> None:
+    border = (_PLATE - SIDE) // 2
+    dim = 0.1 * plate.max()
+    for i in range(border, border + SIDE):
+        for j in range(border, border + SIDE):
+            if plate[i, j] > dim:
+                patch = 0.0
+                for k in range(-1, 2):
+                    patch += plate[i + k, j - 1] + plate[i + k, j] + plate[i + k, j + 1]
+                # A little under the mean, so that the inside of a solid shape stays lit.
+                retina[i - border, j - border] = plate[i, j] > 0.975 * patch / 9

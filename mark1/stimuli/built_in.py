@@ -49,9 +49,9 @@ def _printed(label: str, cards: int, fresh: bool, rng: np.random.Generator) -> N
 RECIPES = {
     "letters": Recipe(ascii_uppercase, _written(CAPITALS, Hand()), 500, 100),
     "digits": Recipe(list(DIGITS), _written(DIGITS, Hand()), 1000, 100),
-    "shapes": Recipe(list(SHAPES), _written(SHAPES, replace(Hand(), width=1, stretch=0.45, turn=0.4)), 2000, 200),
+    "shapes": Recipe(list(SHAPES), _written(SHAPES, Hand(width=1.15, stretch=0.9, slant=0.08, turn=0.06, tumble=0.25, warp=0.04, rounding=0.25, pen=(0.025, 0.08))), 2000, 200),
     "typeset": Recipe(ascii_uppercase, _printed, 1, 5),
-    "typeset-serif": Recipe(ascii_uppercase, lambda c, n, f, rng: write(CAPITALS[c][:1], n, Hand(0.8, *[0] * 9), rng), 1, 5),
+    "typeset-serif": Recipe(ascii_uppercase, lambda c, n, f, rng: write(CAPITALS[c][:1], n, Hand(0.8, *[0] * 10), rng), 1, 5),
     "bars": Recipe(["horizontal", "vertical"], lambda c, n, f, _: patterns.bars(c, n, f), 20, 40, "fixed"),
     "left-right": Recipe(["left", "right"], patterns.blocks, 50, 50, "fixed"),
 }

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.framing import SIDE
+from mark1.hardware.settings import SIDE
 
 
 def bars(direction: str, cards: int, fresh: bool) -> NDArray[np.bool_]:
