@@ -6,17 +6,20 @@ from typing import Annotated
 import typer
 
 import mark1
-from mark1.cli import classify, lesson, show, train
+from mark1.cli import classify, experiment, lesson, panel, run, show, train
 from mark1.cli.console import err
 from mark1.errors import Mark1Error
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 
+app.command()(panel.panel)
 app.command()(train.train)
 app.command()(train.test)
 app.command()(classify.classify)
 app.command()(classify.see)
 app.command()(show.show)
+app.command()(run.run)
+app.command()(experiment.experiment)
 app.command()(lesson.lesson)
 
 

@@ -1,0 +1,132 @@
+"""`mark1 panel`, which is also what `mark1` alone runs."""
+
+import os
+import re
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import mark1
+from mark1 import limits
+from mark1.cli.console import JsonFlag, out, print_json
+from mark1.cli.options import Cards, Ink, with_settings
+from mark1.errors import Mark1Error
+from mark1.files import check_writable
+from mark1.hardware.presets import EPOCHS
+
+if TYPE_CHECKING:
+    from mark1.panel.bench import Bench
+    from mark1.panel.decks import Course
+
+
+@with_settings
+def panel(
+    settings: dict[str, Any],
+    saved: Annotated[
+        Path | None, typer.Argument(metavar="[MACHINE]", help="A saved machine to open.")
+    ] = None,
+    deck: Annotated[
+        str | None, typer.Option(metavar="DATA", help="The deck that RUN shows, as for `train`.")
+    ] = None,
+    run: Annotated[bool, typer.Option("--run", help="Start with RUN pressed.")] = False,
+    frames: Annotated[
+        int | None, typer.Option(min=1, help="Run this many frames with no window, and time them.")
+    ] = None,
+    screenshot: Annotated[
+        Path | None, typer.Option(metavar="PNG", help="Save the last frame here.")
+    ] = None,
+    size: Annotated[
+        str | None, typer.Option(metavar="WxH", help="The size in pixels, such as 1280x720.")
+    ] = None,
+    full_screen: Annotated[bool, typer.Option("--full-screen", help="Fill the screen.")] = False,
+    epochs: Annotated[int, typer.Option(min=1, help="The most passes that RUN makes.")] = EPOCHS,
+    shuffle: Annotated[bool, typer.Option(help="Shuffle the deck before each pass.")] = True,
+    cards: Cards = None,
+    ink: Ink = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Open the front panel: draw, teach, and watch the potentiometers turn."""
+    pixels = _size(size) if size else None
+    if screenshot:
+        if screenshot.suffix.lower() != ".png":
+            raise Mark1Error(f"--screenshot {screenshot} should be the name of a .png file")
+        check_writable(screenshot)
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    if not find_spec("pygame"):
+        raise Mark1Error(
+            "the panel needs pygame-ce, which is not installed; `mark1 train` does not"
+        )
+    import numpy as np
+
+    from mark1.panel import film, window
+    from mark1.panel.decks import Course
+
+    prepare = partial(_bench, saved, deck, Course(epochs, shuffle, cards, ink), settings)
+    if frames:
+        shown, times = window.rehearse(prepare(), pixels or (1600, 900), frames, run)
+    else:
+        opened = window.Window(pixels, full_screen)
+        if not (bench := opened.wait_for(prepare)):
+            return
+        shown, times = opened.run(bench, run, offer=not (saved or run))
+    if screenshot:
+        film.still(shown.surface, screenshot)
+    median, slow = (round(float(ms), 2) for ms in np.percentile(times, [50, 99]))
+    presentations = shown.bench.machine.presentations
+    if as_json:
+        print_json(
+            {
+                "frames": len(times),
+                "frame_ms_median": median,
+                "frame_ms_p99": slow,
+                "presentations": presentations,
+            }
+        )
+    elif frames:
+        out.print(
+            f"{frames:,} frames, {presentations:,} cards shown. "
+            f"A frame took {median} ms, and {slow} ms at the 99th percentile."
+        )
+
+
+def _size(text: str) -> tuple[int, int]:
+    sides = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX]\s*([0-9]{1,9})\s*", text)
+    if not (sides and all(360 <= int(side) <= limits.PANEL_SIDE for side in sides.groups())):
+        raise Mark1Error(
+            f"--size cannot be {text!r}: it should be like 1280x720, "
+            f"with sides of 360 to {limits.PANEL_SIDE:,}"
+        )
+    return int(sides[1]), int(sides[2])
+
+
+def _bench(
+    saved: Path | None, source: str | None, course: "Course", settings: dict[str, Any]
+) -> "Bench":
+    from mark1.hardware.classes import class_numbers
+    from mark1.panel import decks
+    from mark1.panel.bench import Bench
+    from mark1.panel.work import Work
+
+    machine = mark1.Machine.load(saved) if saved else None
+    if machine:
+        machine.change(**settings)
+    seed = machine.settings.seed if machine else settings.get("seed", 0)
+    deck = course.load(source, seed) if source else None
+    if machine and deck:
+        class_numbers(deck.classes, machine.classes, len(deck.classes))
+    if source:
+        source = decks.lasting(source)
+    elif machine:
+        source = decks.suiting(machine.classes)
+    else:
+        source = decks.FIRST if settings.get("preset", "mark1") == "mark1" else decks.ALPHABET
+    if not machine:
+        framing = {"framing": deck.framing} if deck and deck.framing else {}
+        classes = deck.classes if deck else decks.classes_of(source or "")
+        machine = mark1.Machine(classes, **framing | settings)
+    bench = Bench(Work(machine, source), course)
+    bench.loaded(deck)
+    return bench

@@ -1,0 +1,1 @@
+"""How things look. Everything is drawn in code, at the window's own resolution."""

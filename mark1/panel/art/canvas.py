@@ -1,0 +1,130 @@
+"""A surface that is drawn on in drawing units, whatever its size in pixels."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from typing import Concatenate, ParamSpec
+
+import numpy as np
+import pygame
+from numpy.typing import ArrayLike
+
+from mark1.panel.art.colours import BLACK, IVORY, Colour
+from mark1.panel.art.lettering import LEGEND, PROSE, Face, fitted, lettering, wrapped
+from mark1.panel.art.sprite import Sprite, stroke
+from mark1.panel.layout import WHOLE, Box, Point
+
+Look = ParamSpec("Look")
+LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
+
+_stroke = lru_cache(256)(stroke)
+
+
+@lru_cache(2048)
+def _painted(scale: float, painter: Callable[..., Sprite], *look: object) -> pygame.Surface:
+    return painter(scale, *look).surface()
+
+
+class Canvas:
+    def __init__(self, size: tuple[int, int]) -> None:
+        self.surface = pygame.Surface(size, depth=32)
+        self.scale = min(size[0] / WHOLE.w, size[1] / WHOLE.h)
+        self.left = (size[0] - WHOLE.w * self.scale) / 2
+        self.top = (size[1] - WHOLE.h * self.scale) / 2
+
+    def pixel(self, point: Point) -> Point:
+        return self.left + point[0] * self.scale, self.top + point[1] * self.scale
+
+    def point(self, pixel: Point) -> Point:
+        return (pixel[0] - self.left) / self.scale, (pixel[1] - self.top) / self.scale
+
+    def rect(self, box: Box) -> pygame.Rect:
+        left, top = map(round, self.pixel((box.x, box.y)))
+        right, bottom = map(round, self.pixel((box.right, box.bottom)))
+        return pygame.Rect(left, top, max(1, right - left), max(1, bottom - top))
+
+    def sprite(
+        self,
+        painter: Callable[Concatenate[float, Look], Sprite],
+        *look: Look.args,
+        **_: Look.kwargs,
+    ) -> pygame.Surface:
+        """What a painter makes at this scale. Each look is painted once."""
+        return _painted(self.scale, painter, *look)
+
+    def put(
+        self,
+        centre: Point,
+        painter: Callable[Concatenate[float, Look], Sprite],
+        *look: Look.args,
+        **named: Look.kwargs,
+    ) -> None:
+        self._place(self.sprite(painter, *look, **named), centre, MIDDLE)
+
+    def scatter(
+        self, sprites: Sequence[pygame.Surface], which: Iterable[int], centres: ArrayLike
+    ) -> None:
+        """Put many sprites of one size at once."""
+        pixels = np.asarray(centres) * self.scale + (self.left, self.top)
+        corners = np.floor(pixels - np.array(sprites[0].size) / 2 + 0.5).astype(int).tolist()
+        self.surface.fblits([(sprites[i], at) for i, at in zip(which, corners, strict=True)])
+
+    def frame(self, box: Box, sprite: pygame.Surface, overhang: float = 0) -> None:
+        """Fit a small square sprite to a box of any size, keeping its corners as they are."""
+        rect = self.rect(box).inflate((2 * round(overhang * self.scale),) * 2)
+        edge = min(sprite.width - 1, *rect.size) // 2
+
+        def cuts(start: int, end: int) -> list[tuple[int, int, int, int]]:
+            middle = (sprite.width // 2, 1, start + edge, end - start - 2 * edge)
+            return [(0, edge, start, edge), middle, (sprite.width - edge, edge, end - edge, edge)]
+
+        for x, w, left, wide in cuts(rect.left, rect.right):
+            for y, h, top, high in cuts(rect.top, rect.bottom):
+                piece = pygame.transform.scale(sprite.subsurface(x, y, w, h), (wide, high))
+                self.surface.blit(piece, (left, top))
+
+    def fill(self, box: Box, colour: Colour, opacity: float = 1) -> None:
+        rect = self.rect(box)
+        wash = pygame.Surface(rect.size, pygame.SRCALPHA)
+        wash.fill((*colour, round(255 * opacity)))
+        self.surface.blit(wash, rect)
+
+    def line(
+        self, points: Iterable[Point], width: float, colour: Colour, opacity: float = 1
+    ) -> None:
+        pixels = tuple(self.pixel(point) for point in points)
+        self.surface.blit(*_stroke(pixels, width * self.scale, colour, opacity))
+
+    def text(
+        self,
+        text: str,
+        at: Point,
+        size: float,
+        colour: Colour = IVORY,
+        align: float = LEFT,
+        room: float = WHOLE.w,
+        face: Face = PROSE,
+    ) -> None:
+        text, size = fitted(text, face, size, room)
+        if text:
+            self._place(lettering(text, face, size * self.scale, colour), at, align)
+
+    def legend(
+        self, text: str, at: Point, size: float, align: float = LEFT, room: float = WHOLE.w
+    ) -> None:
+        """Capitals cut into a plate and filled with white."""
+        self.text(text, (at[0], at[1] - 1), size, BLACK, align, room, LEGEND)
+        self.text(text, at, size, IVORY, align, room, LEGEND)
+
+    def paragraph(self, text: str, box: Box, size: float, colour: Colour, down: float = 0) -> None:
+        """Wrapped text, made smaller if it must be. `down` of the spare height goes above it."""
+        while len(lines := wrapped(text, size, box.w)) * size * 1.3 > box.h and size > 10:
+            size -= 1
+        lines = lines[: max(1, int(box.h / size / 1.3))]
+        top = box.y + (box.h - len(lines) * size * 1.3) * down
+        for row, line in enumerate(lines):
+            self.text(line, (box.x, top + (row + 0.5) * size * 1.3), size, colour, room=box.w)
+
+    def _place(self, sprite: pygame.Surface, at: Point, align: float) -> None:
+        x, y = self.pixel(at)
+        corner = (x - sprite.width * align + 0.5) // 1, (y - sprite.height / 2 + 0.5) // 1
+        self.surface.blit(sprite, corner)

@@ -1,0 +1,178 @@
+"""Keys, lamps and knobs. Each painter takes the scale, then whatever decides its look."""
+
+import math
+
+import numpy as np
+
+from mark1.panel.art.colours import (
+    AMBER,
+    BAKELITE,
+    BLACK,
+    BLUE,
+    BRASS,
+    FILAMENT,
+    IVORY,
+    RUST,
+    STEEL,
+    WHITE,
+    Colour,
+)
+from mark1.panel.art.sprite import Sprite, mix
+
+SWEEP = math.radians(140)  # from the middle of a knob's travel to either stop
+POT = 25  # the side of a potentiometer's place in the bay
+
+
+def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: bool) -> Sprite:
+    """A push-button in its socket. An amber one is lit from within."""
+    sprite = Sprite(w + 10, h + 10, scale)
+    if colour == AMBER:
+        sprite.paint(sprite.box(w + 1, h + 1, 6), AMBER, 0.42, blur=9)
+    sprite.paint(sprite.box(w, h, 5, y=0.9), WHITE, 0.16)
+    sprite.paint(sprite.box(w, h, 5), (8, 8, 9))
+    sprite.paint(sprite.box(w - 3, h - 3, 4), mix(colour, BLACK, 0.58))
+    cap = sprite.box(w - 3, h - 5.5, 4, y=0.6 if down else -1.3)
+    sprite.paint(cap, mix(colour, WHITE, 0.13 * hover))
+    sprite.paint(cap, RUST if colour == AMBER else BLACK, 0.09 + 0.1 * down + 0.26 * sprite.y / h)
+    if colour == AMBER:
+        bulb = np.exp(-((sprite.x / w * 2.6) ** 2) - (sprite.y / h * 3) ** 2)
+        sprite.paint(cap, FILAMENT, 0.6 * bulb)
+    sprite.bevel(cap, 1.8, 0.25 + sum(colour) / 1500, 0.25)
+    return sprite
+
+
+def lamp(scale: float, radius: float, glow: float) -> Sprite:
+    """A domed amber lens in a steel bezel."""
+    sprite = Sprite(radius * 3.2, radius * 3.2, scale)
+    bezel, lens = sprite.disc(radius), sprite.disc(radius * 0.82)
+    away = (lens / radius + 0.82) / 0.82
+    sprite.paint(sprite.disc(radius * 1.05, y=radius * 0.1), BLACK, 0.6, blur=radius * 0.3)
+    sprite.paint(sprite.disc(radius * 1.1), AMBER, 0.6 * glow, blur=radius)
+    sprite.paint(bezel, mix(STEEL, FILAMENT, 0.5 * glow))
+    sprite.paint(
+        bezel, BLACK, 0.34 - 0.32 * np.cos(2 * sprite.bearing() + 1.1) + sprite.y / radius / 6
+    )
+    sprite.paint(lens - radius * 0.04, BLACK, 0.8)
+    sprite.paint(lens, mix((66, 40, 16), AMBER, glow))
+    sprite.paint(lens, mix(BLACK, RUST, glow), 0.75 * away**3)
+    sprite.paint(lens, FILAMENT, glow * np.exp(-2.6 * away**2))
+    glint = sprite.disc(radius * 0.13, -radius * 0.36, -radius * 0.5)
+    sprite.paint(glint, WHITE, 0.5, blur=radius * 0.26)
+    return sprite
+
+
+def bulb(scale: float, pitch: float, glow: float) -> Sprite:
+    """One of the retina's small lamps."""
+    sprite = Sprite(pitch * 2, pitch * 2, scale)
+    glass = sprite.disc(pitch * 0.37)
+    away = glass / (pitch * 0.37) + 1
+    sprite.paint(sprite.disc(pitch * 0.48), (255, 140, 20), 0.42 * glow, blur=pitch)
+    sprite.paint(glass, mix((44, 37, 31), AMBER, glow))
+    sprite.paint(glass, mix(BLACK, RUST, glow), 0.5 * away**3)
+    sprite.paint(glass, FILAMENT, glow * np.exp(-2.8 * away**2))
+    sprite.paint(
+        sprite.disc(pitch * 0.06, -pitch * 0.12, -pitch * 0.15), WHITE, 0.2, blur=pitch / 7
+    )
+    return sprite
+
+
+def pot(scale: float, glow: float) -> Sprite:
+    """A potentiometer's knob, whose cap is lit while its A-unit fires."""
+    sprite = Sprite(POT + 4, POT + 4, scale)
+    body, cap = sprite.disc(8.6), sprite.disc(7.2)
+    sprite.paint(sprite.arc(10.7, 1.8, -SWEEP, SWEEP), BLACK, 0.5)
+    sprite.paint(sprite.disc(9, 0.5, 1.5), BLACK, 0.75, blur=3)
+    sprite.paint(sprite.disc(9.8), (255, 205, 120), 0.4 * glow, blur=9)
+    sprite.paint(body, BAKELITE)
+    sprite.bevel(body, 2.2, 0.42, 0.8)
+    sprite.paint(cap, mix((34, 32, 32), (255, 232, 178), glow))
+    sprite.paint(cap, mix(BLACK, RUST, glow), 0.2 + (sprite.y + sprite.x / 2) / 26)
+    return sprite
+
+
+def pointer(scale: float, turn: float, lit: bool) -> Sprite:
+    """A potentiometer's index line and its track, at `turn` of the way to a stop."""
+    sprite = Sprite(POT + 4, POT + 4, scale)
+    colour = AMBER if turn > 0 else BLUE
+    if turn:
+        sprite.paint(sprite.arc(10.7, 2, 0, turn * SWEEP), colour)
+    if abs(turn) == 1:
+        sprite.paint(sprite.ray(turn * SWEEP, 10, 12, 3.6), WHITE)
+    sprite.paint(sprite.ray(turn * SWEEP, 1, 7.2, 1.9 if lit else 1.5), BAKELITE if lit else IVORY)
+    return sprite
+
+
+def motor(scale: float, up: bool, glow: float) -> Sprite:
+    """The light behind a knob whose motor is running."""
+    sprite = Sprite(POT + 8, POT + 8, scale)
+    sprite.paint(sprite.disc(13), AMBER if up else BLUE, 0.8 * glow, blur=6)
+    return sprite
+
+
+def ring(scale: float, radius: float, width: float, colour: Colour) -> Sprite:
+    sprite = Sprite(2 * radius + width + 4, 2 * radius + width + 4, scale)
+    sprite.paint(sprite.ring(radius, width + 1.6), BLACK, 0.6)
+    sprite.paint(sprite.ring(radius, width), colour)
+    return sprite
+
+
+def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
+    """A ring with a sign on it, round a unit that a photocell feeds."""
+    sprite = Sprite(POT + 10, POT + 10, scale)
+    sprite.paint(sprite.ring(12.5, 2.2), colour)
+    sprite.paint(sprite.disc(6, 9.5, -9.5), colour)
+    sprite.paint(sprite.line((6.5, -9.5), (12.5, -9.5), 1.7), BLACK)
+    if plus:
+        sprite.paint(sprite.line((9.5, -12.5), (9.5, -6.5), 1.7), BLACK)
+    return sprite
+
+
+def cross(scale: float) -> Sprite:
+    """The blanking cap over a knocked-out unit."""
+    sprite = Sprite(POT, POT, scale)
+    sprite.paint(sprite.disc(12), (16, 17, 19), 0.88)
+    for angle in (-math.pi / 4, math.pi / 4):
+        sprite.paint(sprite.ray(angle, -6, 6, 1.6), STEEL, 0.8)
+    return sprite
+
+
+def plug(scale: float, radius: float, colour: Colour) -> Sprite:
+    sprite = Sprite(radius * 3, radius * 3, scale)
+    body = sprite.disc(radius)
+    sprite.paint(sprite.disc(radius * 1.15, y=radius / 6), BLACK, 0.8, blur=radius / 2)
+    sprite.paint(body, colour)
+    sprite.bevel(body, radius / 2, 0.6, 0.6)
+    sprite.paint(sprite.disc(radius * 0.36), BLACK, 0.7)
+    return sprite
+
+
+def graduations(scale: float, radius: float, turns: tuple[float, ...]) -> Sprite:
+    sprite = Sprite(2 * radius + 18, 2 * radius + 18, scale)
+    for turn in turns:
+        sprite.paint(sprite.ray(turn * SWEEP, radius + 3.5, radius + 7, 1.3), IVORY, 0.85)
+    return sprite
+
+
+def knob(scale: float, radius: float, turn: float) -> Sprite:
+    """A fluted bakelite knob with a spun brass cap."""
+    sprite = Sprite(2.7 * radius, 2.7 * radius, scale)
+    angle, bearing = turn * SWEEP, sprite.bearing()
+    skirt, cap = sprite.disc(radius), sprite.disc(radius * 0.44)
+    grip = sprite.disc(radius * 0.73) - radius * 0.045 * np.cos(10 * (bearing - angle))
+    sprite.paint(sprite.disc(radius, radius / 16, radius / 7), BLACK, 0.65, blur=radius / 3)
+    sprite.paint(skirt, BAKELITE)
+    sprite.bevel(skirt, radius / 8, 0.35, 0.8)
+    sprite.paint(sprite.disc(radius * 0.78, radius / 20, radius / 9), BLACK, 0.8, blur=radius / 5)
+    sprite.paint(grip, (40, 37, 36))
+    sprite.bevel(grip, radius / 6, 0.42, 0.8)
+    sprite.paint(cap, mix(BRASS, WHITE, 0.25))
+    sprite.paint(cap, (50, 34, 8), 0.33 - 0.3 * np.cos(2 * bearing + 1.2))
+    sprite.paint(sprite.ray(angle, radius * 0.54, radius * 0.94, radius / 10), IVORY)
+    return sprite
+
+
+def chevron(scale: float, way: int, colour: Colour) -> Sprite:
+    sprite = Sprite(14, 14, scale)
+    for y in (-4, 4):
+        sprite.paint(sprite.line((-2 * way, y), (2 * way, 0), 2), colour)
+    return sprite

@@ -1,0 +1,118 @@
+"""Centre-zero meters: a round-scale one where there is room, and an edgewise one where not."""
+
+import math
+
+import numpy as np
+
+from mark1.panel.art.canvas import Canvas
+from mark1.panel.art.colours import AMBER, BAKELITE, BLACK, INK, NAVY, RUST, STEEL, WHITE
+from mark1.panel.art.sprite import Field, Sprite, mix, polar
+from mark1.panel.layout import Box
+
+_ROUND_FROM = 76  # the least height of a round-scale meter
+_SWING = math.radians(44)
+
+
+def meter(canvas: Canvas, box: Box, deflection: float) -> None:
+    """Draw a meter whose needle stands between -1 and 1."""
+    w, h = round(box.w), round(box.h)
+    if h < _ROUND_FROM:
+        canvas.put(box.centre, _edgewise_face, w, h)
+        x, y = box.centre
+        canvas.put((x + deflection * _edgewise_reach(w, h), y), _edgewise_needle, h)
+        return
+    canvas.put(box.centre, _round_face, w, h)
+    drop, radius = _movement(w, h)
+    angle = round(deflection * _SWING, 3)
+    for offset, colour, opacity in [(2.5, BLACK, 0.16), (0, INK, 1)]:
+        pivot = box.centre[0] + offset, box.centre[1] + drop + offset
+        needle = [polar(angle, 0, pivot), polar(angle, radius + 3, pivot)]
+        canvas.line(needle, 1.6 + offset / 3, colour, opacity)
+    canvas.put(box.centre, _round_glass, w, h)
+
+
+def _movement(w: float, h: float) -> tuple[float, float]:
+    """How far the pivot lies below the meter's middle, and the radius of the scale."""
+    return h / 2 - 13, min(h - 33, (w / 2 - 16) / math.sin(_SWING))
+
+
+def _case(scale: float, w: float, h: float, rim: float) -> tuple[Sprite, Field]:
+    sprite = Sprite(w + 10, h + 10, scale)
+    case, face = sprite.box(w, h, rim + 2), sprite.box(w - 2 * rim, h - 2 * rim, rim * 0.6)
+    sprite.paint(sprite.box(w, h, rim + 2, y=rim / 3), BLACK, 0.6, blur=5)
+    sprite.paint(case, BAKELITE)
+    sprite.bevel(case, rim / 2, 0.42, 0.8)
+    sprite.paint(face, (253, 243, 212))
+    backlight = np.exp(-((sprite.x / w * 2.1) ** 2) - (sprite.y / h * 1.2 - 0.35) ** 2)
+    sprite.paint(face, (178, 132, 66), 0.5 * (1 - backlight))
+    under_rim = sprite.box(w - 2 * rim, h - 2 * rim, rim, y=rim / 3)
+    sprite.paint(face, BLACK, 0.36 * np.clip(0.8 + under_rim / rim, 0, 1) ** 2)
+    return sprite, face
+
+
+def _signs(sprite: Sprite, x: float, y: float, arm: float) -> None:
+    sprite.paint(sprite.line((-x - arm, y), (-x + arm, y), 1.7), NAVY)
+    sprite.paint(sprite.line((x - arm, y), (x + arm, y), 1.7), RUST)
+    sprite.paint(sprite.line((x, y - arm), (x, y + arm), 1.7), RUST)
+
+
+def _round_face(scale: float, w: float, h: float) -> Sprite:
+    sprite, _ = _case(scale, w, h, 6)
+    drop, radius = _movement(w, h)
+    _signs(sprite, w / 2 - 22, h / 2 - 26, 4)
+    sprite.y = sprite.y - drop
+    sprite.paint(sprite.arc(radius - 9, 4, -_SWING, 0), NAVY, 0.85)
+    sprite.paint(sprite.arc(radius - 9, 4, 0, _SWING), mix(AMBER, RUST, 0.4))
+    sprite.paint(sprite.arc(radius - 6.5, 1, -_SWING, _SWING), INK)
+    nearest = np.clip(np.round(sprite.bearing() / _SWING * 10), -10, 10)
+    major = nearest % 5 == 0
+    aside = abs(sprite.bearing() - nearest * _SWING / 10) * radius - np.where(major, 0.75, 0.45)
+    ticks = np.maximum(
+        aside, np.maximum(sprite.disc(radius) - 4 * major, -sprite.disc(radius - 6.5))
+    )
+    sprite.paint(ticks, INK)
+    return sprite
+
+
+def _round_glass(scale: float, w: float, h: float) -> Sprite:
+    sprite = Sprite(w + 10, h + 10, scale)
+    face, (drop, _) = sprite.box(w - 12, h - 12, 4), _movement(w, h)
+    cover = np.maximum(sprite.disc(19, y=drop + 7), face - 1)
+    sprite.paint(np.maximum(sprite.disc(21, y=drop + 7), face), BLACK, 0.3, blur=4)
+    sprite.paint(cover, BAKELITE)
+    sprite.paint(cover, WHITE, 0.25 * np.clip(1 + sprite.disc(19, y=drop + 7) / 3, 0, 1))
+    sprite.paint(sprite.disc(3.2, y=drop + 2), STEEL, 0.8)
+    sprite.paint(sprite.line((-2.4, drop + 3), (2.4, drop + 1), 1), BLACK)
+    reflection = np.maximum(face, sprite.disc(w * 1.3, -w * 0.55, -w * 1.2 - h * 0.1))
+    sprite.paint(reflection, WHITE, 0.1 - 0.36 * sprite.y / h)
+    return sprite
+
+
+def _edgewise_reach(w: float, h: float) -> float:
+    return w / 2 - (24 if h >= 26 else 8)
+
+
+def _edgewise_face(scale: float, w: float, h: float) -> Sprite:
+    rim = 4 if h >= 26 else 2
+    sprite, face = _case(scale, w, h, rim)
+    reach, foot = _edgewise_reach(w, h), h / 2 - rim - h / 8
+    within = abs(sprite.x) - reach
+    band = np.maximum(abs(sprite.y - foot) - h / 16, within)
+    sprite.paint(np.maximum(band, sprite.x), NAVY, 0.85)
+    sprite.paint(np.maximum(band, -sprite.x), mix(AMBER, RUST, 0.4))
+    marks = 10 if h >= 26 else 2
+    for mark in range(-marks, marks + 1):
+        x, length = mark * reach / marks, h * (0.16 if mark % 5 else 0.34)
+        sprite.paint(sprite.line((x, foot - h / 16), (x, foot - h / 16 - length), 0.9), INK, 0.75)
+    if h >= 26:
+        _signs(sprite, w / 2 - 14, 0, 3.2)
+    sprite.paint(np.maximum(face, sprite.y + h / 8), WHITE, 0.2)
+    return sprite
+
+
+def _edgewise_needle(scale: float, h: float) -> Sprite:
+    sprite = Sprite(12, h, scale)
+    top, foot = -h / 2 + 3, h / 2 - (7 if h >= 26 else 3)
+    sprite.paint(sprite.line((2, top), (2, foot), 2), BLACK, 0.2, blur=2)
+    sprite.paint(sprite.line((0, top), (0, foot), 2) - np.clip((-sprite.y) / h * 4, 0, 2), INK)
+    return sprite

@@ -1,0 +1,142 @@
+"""What can be pressed and turned. Views describe their controls afresh for every frame."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from mark1.panel.art import fittings
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import AMBER, FILAMENT, INK, IVORY, Colour
+from mark1.panel.art.lettering import LEGEND, PROSE, fitted, width
+from mark1.panel.layout import Box, Point
+
+Action = Callable[[], object]
+DARK: Colour = (46, 47, 49)
+
+
+@dataclass
+class Control:
+    """`name` identifies a control from one frame to the next."""
+
+    name: str
+    box: Box
+    tip: str
+
+    def point(self, at: Point | None) -> None:
+        """The pointer has moved over it, or left it."""
+
+    def press(self, at: Point) -> None:
+        self.activate()
+
+    def drag(self, at: Point, start: Point) -> None: ...
+
+    def activate(self) -> None:
+        """Enter was pressed."""
+
+    def remove(self) -> None:
+        """Delete or the right button was pressed."""
+
+    def nudge(self, across: int, down: int) -> None:
+        """An arrow key was pressed."""
+
+    def turn(self, notches: int) -> None:
+        """The wheel was turned, or plus or minus pressed."""
+
+    def look(self) -> object:
+        return None
+
+    def draw(self, canvas: Canvas, hover: bool, down: bool) -> None: ...
+
+
+@dataclass
+class Key(Control):
+    """A push-button. Its legend is in capitals; `text`, which follows it, is shown as typed."""
+
+    action: Action
+    lit: bool = False
+    colour: Colour = DARK
+    legend: str | None = None
+    text: str = ""
+    arrow: int = 0
+
+    def activate(self) -> None:
+        self.action()
+
+    def look(self) -> object:
+        return self.name, self.box, self.lit, self.colour, self.legend, self.text
+
+    def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
+        box, colour = self.box, AMBER if self.lit else self.colour
+        canvas.put(box.centre, fittings.key, round(box.w), round(box.h), colour, hover, down)
+        x, y = box.centre[0], box.centre[1] + (0.6 if down else -1.3)
+        ink = IVORY if colour == DARK else INK
+        if self.arrow:
+            return canvas.put((x, y), fittings.chevron, self.arrow, ink)
+        size, room = min(17, 6 + box.h / 4), box.w - min(14, box.w / 6)
+        legend = self.name if self.legend is None else self.legend
+        if not self.text:
+            return canvas.text(legend, (x, y), size, ink, MIDDLE, room, LEGEND)
+        lead = width(legend, LEGEND, size) + size / 2 if legend else 0
+        if lead + 0.8 * width(self.text, PROSE, size) > room:
+            lead = 0
+        text, text_size = fitted(self.text, PROSE, size + (len(self.text) == 1), room - lead)
+        left = x - (lead + width(text, PROSE, text_size)) / 2
+        if lead:
+            canvas.text(legend, (left, y), size, ink, face=LEGEND)
+        canvas.text(text, (left + lead, y), text_size, ink)
+
+
+@dataclass
+class Dial(Control):
+    """A rotary switch. It can be dragged, or clicked on either side to move it that way."""
+
+    values: Sequence[Any]
+    value: Any
+    reading: str
+    set: Callable[[Any], object]
+
+    RADIUS = 23
+
+    def press(self, at: Point) -> None:
+        self.turn(1 if at[0] >= self.box.centre[0] else -1)
+
+    def drag(self, at: Point, start: Point) -> None:
+        x, y = at[0] - self._centre[0], at[1] - self._centre[1]
+        if math.dist(at, start) > 8:
+            turn = math.atan2(x, -y) / fittings.SWEEP
+            self._select(min(range(len(self.values)), key=lambda i: abs(self._turns[i] - turn)))
+
+    def activate(self) -> None:
+        self._select((self.values.index(self.value) + 1) % len(self.values))
+
+    def nudge(self, across: int, down: int) -> None:
+        self.turn(across - down)
+
+    def turn(self, notches: int) -> None:
+        self._select(min(max(self.values.index(self.value) + notches, 0), len(self.values) - 1))
+
+    def look(self) -> object:
+        return self.values, self.value, self.reading
+
+    def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
+        box, turn = self.box, self._turns[self.values.index(self.value)]
+        canvas.put(self._centre, fittings.graduations, self.RADIUS, self._turns)
+        canvas.put(self._centre, fittings.knob, self.RADIUS, turn)
+        canvas.legend(self.name, (box.centre[0], box.bottom - 29), 12, MIDDLE, box.w)
+        colour = FILAMENT if hover else AMBER
+        canvas.text(self.reading, (box.centre[0], box.bottom - 11), 13.5, colour, MIDDLE, box.w)
+
+    @property
+    def _centre(self) -> Point:
+        return self.box.centre[0], self.box.y + self.RADIUS + 10
+
+    @property
+    def _turns(self) -> tuple[float, ...]:
+        last = len(self.values) - 1
+        return tuple((2 * place - last) / max(last, 3) for place in range(last + 1))
+
+    def _select(self, place: int) -> None:
+        if self.values[place] != self.value:
+            self.value = self.values[place]
+            self.set(self.value)

@@ -1,0 +1,123 @@
+"""A plate that lies over the panel to ask something: a question, a list to pick from, a name."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import NamedTuple
+
+from mark1.panel.art import materials
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import BLUE, DIM, ENAMEL, FADED, INK, IVORY, PAPER
+from mark1.panel.art.lettering import PROSE, width
+from mark1.panel.controls import DARK, Action, Control, Key
+from mark1.panel.layout import WHOLE, Box
+
+ROWS, ROW_HEIGHT = 7, 42
+
+
+class Choice(NamedTuple):
+    text: str
+    action: Action
+    lit: bool = False
+    legend: str = ""
+
+
+@dataclass
+class Dialog:
+    """Enter presses the first of the `keys` and Escape the last."""
+
+    title: str
+    text: str
+    keys: dict[str, Action]
+    choices: Sequence[Choice] = ()
+    columns: int = 3
+    typed: str | None = None  # the entry field, if there is one
+    prompt: str = ""
+    selected: bool = True  # typing replaces what the field holds
+    complaint: str = ""
+    page: int = field(default=0, init=False)
+
+    def type(self, edit: Callable[[str], str]) -> None:
+        if self.typed is not None:
+            self.typed = edit("" if self.selected else self.typed)[:1000]
+            self.selected, self.complaint = False, ""
+
+    def turn(self, way: int) -> None:
+        self.page = min(max(self.page + way, 0), self._pages - 1)
+
+    @property
+    def box(self) -> Box:
+        return Box.around(
+            WHOLE.centre, 780, 214 + self._rows * ROW_HEIGHT + 58 * (self.typed is not None)
+        )
+
+    def controls(self) -> list[Control]:
+        box, size = self.box, ROWS * self.columns
+        shown = self.choices[self.page * size :][:size]
+        cells = box.part(28, 116, box.w - 56, self._rows * ROW_HEIGHT - 5).grid(
+            self.columns, self._rows or 1, gap=5
+        )
+        controls: list[Control] = [
+            Key(
+                f"{choice.legend}: {choice.text}",
+                cell,
+                "",
+                choice.action,
+                choice.lit,
+                DARK,
+                choice.legend,
+                choice.text,
+            )
+            for choice, cell in zip(shown, cells, strict=False)
+        ]
+        wide = min(box.w - 56, 200 * len(self.keys))
+        places = box.part(-28 - wide, -68, wide, 44).grid(len(self.keys), gap=8)
+        for (name, action), place in zip(self.keys.items(), places, strict=True):
+            controls.append(
+                Key(name, place, "", action, colour=IVORY if place == places[0] else DARK)
+            )
+        if self._pages > 1:
+            for name, way, x in [("PREVIOUS PAGE", -1, -188), ("NEXT PAGE", 1, -62)]:
+                controls.append(
+                    Key(name, box.part(x, 22, 34, 30), "", partial(self.turn, way), arrow=way)
+                )
+        return controls
+
+    def draw(self, canvas: Canvas) -> None:
+        box = self.box
+        materials.plate(canvas, box, ENAMEL)
+        canvas.legend(self.title, (box.x + 30, box.y + 38), 22)
+        canvas.paragraph(
+            self.complaint or self.text,
+            box.part(30, 60, box.w - 60, 48),
+            17,
+            BLUE if self.complaint else IVORY,
+        )
+        if self._pages > 1:
+            canvas.text(
+                f"{self.page + 1} of {self._pages}", (box.right - 108, box.y + 37), 14, DIM, MIDDLE
+            )
+        if self.typed is None:
+            return
+        entry, shown = box.part(34, -130, box.w - 68, 38), self.typed[-200:]
+        materials.window(canvas, entry, PAPER)
+        while width(shown, PROSE, 19) > entry.w - 28:
+            shown = shown[1:]
+        length = width(shown, PROSE, 19)
+        if self.selected and shown:
+            canvas.fill(entry.part(10, 6, length + 4, 26), BLUE, 0.5)
+        canvas.text(
+            shown or self.prompt,
+            (entry.x + 12 + 6 * (not shown), entry.centre[1]),
+            19,
+            INK if shown else FADED,
+        )
+        canvas.fill(entry.part(13 + length, 8, 1.6, 22), INK)
+
+    @property
+    def _rows(self) -> int:
+        return min(ROWS, -(-len(self.choices) // self.columns))
+
+    @property
+    def _pages(self) -> int:
+        return max(1, -(-len(self.choices) // (ROWS * self.columns)))

@@ -1,0 +1,70 @@
+"""Keeps the visitor's work between sittings.
+
+Each sitting has a file of its own, so that neither a second window nor a fresh start can
+overwrite what someone taught.
+"""
+
+import secrets
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from mark1.errors import Mark1Error
+from mark1.panel import work
+from mark1.panel.bench import Bench
+from mark1.panel.chore import Chore
+
+PAUSE = 2.0  # seconds between saves
+
+
+class Keeper:
+    def __init__(self, bench: Bench, folder: Path) -> None:
+        self.bench, self.folder = bench, folder
+        self.path = (
+            folder / f"{time.strftime('%Y-%m-%d %H.%M')} {secrets.token_hex(2)}{work.SUFFIX}"
+        )
+        self.replaces: Path | None = None  # the file that this sitting continues
+        self._chore = Chore()
+        self._kept = self._tried = bench.revision
+        self._written = False
+        self._rest = 0.0
+
+    def latest(self) -> Path | None:
+        try:
+            files = self.folder.glob(f"*{work.SUFFIX}")
+            return max(files, key=lambda file: file.stat().st_mtime_ns, default=None)
+        except OSError:
+            return None
+
+    def update(self, seconds: float) -> None:
+        self._rest -= seconds
+        self._chore.finish()
+        settled = not (self.bench.busy or self.bench.running or self._chore.busy)
+        if settled and self._rest <= 0 and self._tried != self.bench.revision:
+            self._save()
+
+    def close(self) -> None:
+        """Save now, or raise the reason why that cannot be done."""
+        with suppress(Mark1Error):
+            self._chore.finish(None)
+        if self._kept != self.bench.revision:
+            self._save()
+            self._chore.finish(None)
+
+    def _save(self) -> None:
+        revision, kept = self.bench.revision, self.bench.work.copy()
+        self._tried, self._rest = revision, PAUSE
+        if kept.drawings or kept.machine.weights.any() or self._written or self.replaces:
+            self._chore.start(lambda: self._write(kept), lambda _: setattr(self, "_kept", revision))
+
+    def _write(self, kept: work.Work) -> None:
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Mark1Error(f"cannot keep your work in {self.folder}: {error.strerror}") from error
+        work.write(kept, self.path)
+        self._written = True
+        if self.replaces:
+            with suppress(OSError):
+                self.replaces.unlink()
+            self.replaces = None

@@ -1,0 +1,130 @@
+"""The drawing pad: a list of marks, so that any can be undone and all redrawn at any size."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.panel.art.sprite import segment
+from mark1.panel.layout import Point
+
+Picture = NDArray[Any]  # grey, or 20 x 20 bool for a finished retina
+
+CAMERA_PIXELS = 128
+PEN, ERASER = 0.03, 0.06  # radii, as shares of the pad's side
+
+
+@dataclass(eq=False)
+class Stroke:
+    points: list[Point]
+    erases: bool
+
+
+@dataclass(eq=False)
+class NewCard:
+    picture: Picture | None = None
+
+
+@dataclass(eq=False)
+class Switches:
+    """Photocells set by hand."""
+
+    cells: set[int]
+    on: bool
+
+
+class Paper:
+    """Strokes as grey pixels. Only what is new since the last look is drawn."""
+
+    def __init__(self, side: int) -> None:
+        self.side = side
+        self._ink = np.zeros((side, side), np.uint8)
+        self._drawn: dict[Stroke, int] = {}
+
+    def showing(self, strokes: list[Stroke]) -> Picture:
+        if list(self._drawn) != strokes[: len(self._drawn)]:
+            self._ink[:], self._drawn = 0, {}
+        for stroke in strokes:
+            for end in range(self._drawn.get(stroke, 0), len(stroke.points)):
+                self._join(stroke.points[max(end - 1, 0)], stroke.points[end], stroke.erases)
+            self._drawn[stroke] = len(stroke.points)
+        return ~self._ink
+
+    def _join(self, start: Point, end: Point, erases: bool) -> None:
+        radius = (ERASER if erases else PEN) * self.side
+        ends = np.array([start, end]) * self.side
+        left, top = (ends.min(axis=0) - radius - 1).clip(0, self.side).astype(int)
+        right, bottom = (ends.max(axis=0) + radius + 2).clip(0, self.side).astype(int)
+        y, x = np.ogrid[top:bottom, left:right]
+        distance = segment(x + 0.5, y + 0.5, *ends)
+        cover = (255 * np.clip(radius - distance + 0.5, 0, 1)).astype(np.uint8)
+        ink = self._ink[top:bottom, left:right]
+        ink[:] = np.minimum(ink, ~cover) if erases else np.maximum(ink, cover)
+
+
+class Pad:
+    def __init__(self) -> None:
+        self.marks: list[Stroke | NewCard | Switches] = [NewCard()]
+        self.erasing = False
+        self.spent = False  # the card has been used, so the pen starts a new one
+        self.version = 0
+        self._paper = Paper(CAMERA_PIXELS)
+
+    @property
+    def strokes(self) -> list[Stroke]:
+        return [mark for mark in self._on_card()[1] if isinstance(mark, Stroke)]
+
+    @property
+    def photograph(self) -> Picture | None:
+        return self._on_card()[0].picture
+
+    @property
+    def switches(self) -> list[Switches]:
+        return [mark for mark in self._on_card()[1] if isinstance(mark, Switches)]
+
+    @property
+    def blank(self) -> bool:
+        card, marks = self._on_card()
+        return card.picture is None and not marks
+
+    def picture(self) -> Picture:
+        photograph = self.photograph
+        return self._paper.showing(self.strokes) if photograph is None else photograph
+
+    def begin(self, point: Point) -> None:
+        if self.photograph is not None or (self.spent and not self.erasing):
+            self.clear()
+        self.add(Stroke([point], self.erasing))
+
+    def extend(self, point: Point) -> None:
+        if isinstance(stroke := self.marks[-1], Stroke):
+            stroke.points.append(point)
+            self.version += 1
+
+    def switch_too(self, cell: int) -> None:
+        if isinstance(switches := self.marks[-1], Switches):
+            switches.cells.add(cell)
+            self.version += 1
+
+    def clear(self) -> None:
+        self.erasing = False
+        if not self.blank:
+            self.add(NewCard())
+
+    def undo(self) -> None:
+        if len(self.marks) > 1:
+            self.marks.pop()
+            self.spent = False
+            self.version += 1
+
+    def add(self, mark: Stroke | NewCard | Switches) -> None:
+        self.marks.append(mark)
+        self.spent = False
+        self.version += 1
+
+    def _on_card(self) -> tuple[NewCard, list[Stroke | NewCard | Switches]]:
+        first = len(self.marks) - 1
+        while not isinstance(card := self.marks[first], NewCard):
+            first -= 1
+        return card, self.marks[first + 1 :]

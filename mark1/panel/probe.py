@@ -1,0 +1,79 @@
+"""What the visitor is pointing at, and which potentiometers the bay has in view."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mark1.hardware.association import BANK
+from mark1.hardware.machine import Machine
+from mark1.panel.bench import Bench
+
+
+class Probe:
+    def __init__(self, bench: Bench) -> None:
+        self.bench = bench
+        self.cell: int | None = None
+        self.slot = 0  # the place in the bay whose unit the plugboard shows
+        self.on_knob = False
+        self._bank = 0
+
+    @property
+    def banks(self) -> int:
+        return -(-self.bench.machine.settings.a_units // BANK)
+
+    @property
+    def bank(self) -> int:
+        return self._bank % self.banks
+
+    @property
+    def units(self) -> NDArray[np.intp]:
+        """The A-units in the bay."""
+        first = self.bank * BANK
+        return np.arange(first, min(first + BANK, self.bench.machine.settings.a_units))
+
+    @property
+    def owners(self) -> NDArray[np.intp]:
+        """The R-unit that each potentiometer in the bay feeds."""
+        machine = self.bench.machine
+        if machine.settings.source_sets == "shared":
+            return np.full(len(self.units), self.bench.watched)
+        return np.searchsorted(machine.source_sets[:, 1], self.units, side="right")
+
+    @property
+    def potentiometer(self) -> tuple[int, int]:
+        """The R-unit and A-unit of the knob last pointed at."""
+        slot = min(self.slot, len(self.units) - 1)
+        return int(self.owners[slot]), int(self.units[slot])
+
+    def fed(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """The A-units that the photocell pointed at excites, and those that it inhibits."""
+        board = self.bench.machine.plugboard
+        return (board.excitatory == self.cell).any(1), (board.inhibitory == self.cell).any(1)
+
+    def page(self, way: int) -> None:
+        self._bank = (self.bank + way) % self.banks
+
+    def watch(self, r_unit: int) -> None:
+        machine = self.bench.machine
+        self.bench.watched = r_unit % machine.r_units
+        if machine.settings.source_sets == "disjoint":
+            self._bank, self.slot = divmod(int(machine.source_sets[self.bench.watched, 0]), BANK)
+
+
+def response_name(machine: Machine, r_unit: int) -> str:
+    return str(machine.classes[r_unit]) if machine.settings.code == "one-hot" else f"R{r_unit + 1}"
+
+
+def knee(machine: Machine) -> float:
+    """Knobs are linear up to about this value and logarithmic beyond, so one step always shows."""
+    return min(4.0, machine.settings.travel / 8)
+
+
+def to_turn(machine: Machine, values: ArrayLike) -> NDArray[np.float64]:
+    """How far round a knob stands, from -1 to 1."""
+    full = np.arcsinh(machine.settings.travel / knee(machine))
+    return np.asarray(np.arcsinh(np.asarray(values) / knee(machine)) / full)
+
+
+def from_turn(machine: Machine, turn: float) -> float:
+    full = np.arcsinh(machine.settings.travel / knee(machine))
+    return float(knee(machine) * np.sinh(min(max(turn, -1), 1) * full))

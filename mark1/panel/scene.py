@@ -1,0 +1,92 @@
+"""Putting the picture together in layers, and redrawing only what has changed.
+
+cabinet (per window size) -> backdrop (per machine) -> face (per view) -> picture (with overlays)
+"""
+
+import copy
+from collections.abc import Sequence
+
+from mark1.panel import overlays
+from mark1.panel.art import materials
+from mark1.panel.art.canvas import Canvas
+from mark1.panel.art.colours import CABINET, ENAMEL, WHITE
+from mark1.panel.controls import Control
+from mark1.panel.hands import TIP_DELAY, Hands
+from mark1.panel.views.view import View
+
+
+class Scene:
+    def __init__(self, size: tuple[int, int], views: Sequence[View], hands: Hands) -> None:
+        self.views, self.hands = views, hands
+        self._cabinet, self._backdrop, self._face, self._over = (Canvas(size) for _ in range(4))
+        self.picture = self._face
+        self._cabinet.surface.fill(CABINET)
+        for view in views:
+            materials.plate(self._cabinet, view.box, view.paint, 1 if view.paint == ENAMEL else 0.5)
+        self._looks: dict[object, object] = {}
+
+    def draw(self, seconds: float) -> bool:
+        """Bring `picture` up to date, and say whether it has changed."""
+        probe, machine = self.hands.probe, self.hands.bench.machine
+        if self._changed("backdrop", (machine, probe.bank, probe.owners[0])):
+            self._looks = {"backdrop": self._looks["backdrop"]}
+            self._backdrop.surface.blit(self._cabinet.surface)
+            for view in self.views:
+                view.engrave(self._backdrop)
+            self._face.surface.blit(self._backdrop.surface)
+        redrawn = [self._draw_view(view, seconds) for view in self.views]
+        return self._draw_overlays(any(redrawn))
+
+    def _changed(self, what: object, look: object) -> bool:
+        changed = what not in self._looks or self._looks[what] != look
+        self._looks[what] = look
+        return changed
+
+    def _draw_view(self, view: View, seconds: float) -> bool:
+        look, controls = view.update(seconds), view.controls()
+        if not self._changed(view, (look, [(c.look(), self._handling(c)) for c in controls])):
+            return False
+        face, rect = self._face, self._face.rect(view.box)
+        face.surface.set_clip(rect)
+        face.surface.blit(self._backdrop.surface, rect, rect)
+        view.draw(face)
+        self._draw_controls(face, controls)
+        face.surface.set_clip(None)
+        return True
+
+    def _draw_overlays(self, redrawn: bool) -> bool:
+        hands, desk, over = self.hands, self.hands.desk, self._over
+        dialog = desk.dialog
+        controls = dialog.controls() if dialog else []
+        tipped = None if dialog or desk.helping or hands.rested < TIP_DELAY else hands.pointed_at()
+        tip = (tipped.tip, tipped.box) if tipped and tipped.tip else None
+        look = copy.copy(dialog), [self._handling(c) for c in controls], desk.helping, tip
+        if not (self._changed("overlays", look) or redrawn):
+            return False
+        self.picture = over if dialog or desk.helping or tip else self._face
+        if self.picture is over:
+            over.surface.blit(self._face.surface)
+        if dialog:
+            overlays.dim(over)
+            dialog.draw(over)
+            self._draw_controls(over, controls)
+        elif desk.helping:
+            overlays.help_(over, self.views)
+        elif tip:
+            overlays.tooltip(over, *tip)
+        return True
+
+    def _handling(self, control: Control) -> tuple[bool, bool, bool]:
+        """Whether a control is under the pointer, held down, and chosen by the keyboard."""
+        hands = self.hands
+        hovered, held = (
+            c is not None and c.name == control.name for c in (hands.hovered, hands.held)
+        )
+        return hovered, held, hands.focused == control.name
+
+    def _draw_controls(self, canvas: Canvas, controls: list[Control]) -> None:
+        for control in controls:
+            hovered, held, focused = self._handling(control)
+            control.draw(canvas, hovered, held)
+            if focused:
+                materials.outline(canvas, control.box, WHITE)

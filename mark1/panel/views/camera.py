@@ -1,0 +1,134 @@
+"""The camera, and the card in front of it: the visitor's pad, or a card of the deck."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pygame
+from PIL import Image, ImageOps
+
+from mark1.panel import layout, workshop
+from mark1.panel.art import materials
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import FADED, INK, PAPER
+from mark1.panel.art.lettering import LEGEND
+from mark1.panel.art.sprite import mix
+from mark1.panel.bench import Bench
+from mark1.panel.controls import Control, Key
+from mark1.panel.layout import PAD, Point
+from mark1.panel.pad import Paper, Picture
+from mark1.panel.views.view import View
+from mark1.panel.wording import listed
+
+_GREYS = [mix(INK, PAPER, level / 255) for level in range(256)]
+_FRAMINGS = {
+    "fixed": "The camera sees the card as it lies.",
+    "centre": "The camera aims and zooms at the ink, keeping its shape.",
+    "upright": "The camera aims and zooms, and evens out slant and proportions.",
+}
+
+
+@dataclass
+class _Card(Control):
+    bench: Bench
+
+    def press(self, at: Point) -> None:
+        self.bench.to_pad()
+        self.bench.pad.begin(PAD.share(at))
+
+    def drag(self, at: Point, start: Point) -> None:
+        self.bench.pad.extend(PAD.share(at))
+
+
+def clear(bench: Bench) -> None:
+    bench.to_pad()
+    bench.pad.clear()
+
+
+def undo_stroke(bench: Bench) -> None:
+    bench.to_pad()
+    bench.pad.undo()
+
+
+class CameraView(View):
+    box = layout.CAMERA
+    about = (
+        "CAMERA",
+        "Draw here, or drop a picture file on the window. In 1960 a camera looked at a lit card. "
+        "Framing chooses how it is aimed at your ink.",
+    )
+    _paper = Paper(1)
+
+    def engrave(self, canvas: Canvas) -> None:
+        self.heading(canvas, "CAMERA", 1)
+        canvas.legend("FRAMING", (self.box.x + 16, self.box.y + 421), 12)
+
+    def controls(self) -> list[Control]:
+        bench, pad = self.bench, self.bench.pad
+        pen, eraser, undo, wipe = self.box.part(12, 359, 312, 38).grid(4, gap=4)
+        controls = [
+            _Card("pad", PAD, "", bench),
+            Key(
+                "PEN",
+                pen,
+                "Draw on the pad.",
+                partial(setattr, pad, "erasing", False),
+                not pad.erasing,
+            ),
+            Key(
+                "ERASE", eraser, "Rub ink out.", partial(setattr, pad, "erasing", True), pad.erasing
+            ),
+            Key(
+                "UNDO STROKE",
+                undo,
+                "Take back the last stroke. (Ctrl+Z)",
+                partial(undo_stroke, bench),
+                legend="UNDO",
+            ),
+            Key("CLEAR", wipe, "Start a new card. (Backspace)", partial(clear, bench)),
+        ]
+        boxes = self.box.part(91, 406, 233, 30).grid(3, gap=4)
+        for (framing, tip), box in zip(_FRAMINGS.items(), boxes, strict=True):
+            action = partial(bench.do, partial(workshop.change, bench, tip, framing=framing))
+            controls.append(
+                Key(framing.upper(), box, tip, action, bench.machine.settings.framing == framing)
+            )
+        return controls
+
+    def update(self, seconds: float) -> object:
+        return self.bench.pad.version, self.bench.glimpse
+
+    def draw(self, canvas: Canvas) -> None:
+        rect, pad, glimpse = canvas.rect(PAD), self.bench.pad, self.bench.glimpse
+        side = max(rect.size)
+        if self._paper.side != side:
+            self._paper = Paper(side)
+        card = glimpse.picture if glimpse else pad.photograph
+        pixels = self._paper.showing(pad.strokes) if card is None else _enlarged(card, side)
+        picture = pygame.image.frombuffer(pixels.tobytes(), (side, side), "P")
+        picture.set_palette(_GREYS)
+        canvas.surface.blit(picture, rect)
+        materials.surround(canvas, PAD)
+        if glimpse:
+            canvas.text(f"From the deck: {glimpse.label}", PAD.at(0.04, 0.955), 13, FADED, room=280)
+        elif pad.blank:
+            classes = self.bench.work.classes
+            examples = classes if len(classes) <= 4 else [*classes[:3], "so on"]
+            hint = (
+                listed(examples).replace(" and ", " or ") if len(classes) <= 4 else listed(examples)
+            )
+            canvas.text("DRAW HERE", PAD.at(0.5, 0.46), 27, FADED, MIDDLE, face=LEGEND)
+            canvas.text(f"Try {hint}", PAD.at(0.5, 0.57), 16, FADED, MIDDLE, 280)
+
+
+def _enlarged(card: Picture, side: int) -> Picture:
+    """A card as dark ink on paper, filling a square."""
+    if card.dtype == bool:
+        return np.asarray(
+            Image.fromarray(~card).convert("L").resize((side, side), Image.Resampling.NEAREST)
+        )
+    image = Image.fromarray(card if np.median(card[:: 1 + len(card) // 32]) > 100 else ~card)
+    image = ImageOps.pad(image, (side, side), Image.Resampling.BICUBIC, color=255)
+    if max(card.shape) < 100:  # a few pixels, much enlarged: firm up their edges
+        image = image.point([min(max(4 * level - 400, 0), 255) for level in range(256)])
+    return np.asarray(image)

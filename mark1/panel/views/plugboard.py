@@ -1,0 +1,147 @@
+"""The plugboard: the wires of the A-unit or photocell pointed at, and its arithmetic."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.hardware.settings import SIDE
+from mark1.panel import layout, workshop
+from mark1.panel.art import fittings
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import AMBER, BLACK, BLUE, CRINKLE, DIM, IVORY
+from mark1.panel.art.sprite import mix
+from mark1.panel.controls import Control, Key
+from mark1.panel.layout import PLUGBOARD, Point
+from mark1.panel.probe import response_name, to_turn
+from mark1.panel.views.bay import Knobs
+from mark1.panel.views.retina import cell_centres, draw_lamps, draw_sockets
+from mark1.panel.views.view import View
+from mark1.panel.wording import counted
+
+_RETINA = PLUGBOARD.part(22, 49, 160, 160)
+_JACKS = PLUGBOARD.part(236, 50, 0, 158)
+_KNOB = PLUGBOARD.part(-104, 44, 84, 84)
+_NOTES = PLUGBOARD.part(268, 136, 192, 80)
+MINUS = "\N{MINUS SIGN}"
+MOST_WIRES = 40  # of each sign
+
+
+class PlugboardView(View):
+    box = layout.PLUGBOARD
+    paint = CRINKLE
+    about = (
+        "PLUGBOARD",
+        "The wires of the unit you point at. Light on an amber wire counts for it and on a blue "
+        "wire against; it fires if the balance reaches the threshold.",
+    )
+
+    def engrave(self, canvas: Canvas) -> None:
+        self.heading(canvas, "PLUGBOARD")
+        draw_sockets(canvas, _RETINA)
+
+    def controls(self) -> list[Control]:
+        bench = self.bench
+        keys = [
+            ("REWIRE", "Patch new random wires, and retrain on your drawings.", workshop.rewire),
+            ("KNOCK OUT", "Unplug a tenth of the A-units, at random.", workshop.knock_out_some),
+            ("REPAIR", "Plug every A-unit back in.", workshop.repair),
+        ]
+        boxes = self.box.part(-316, 7, 294, 28).grid(3, gap=4)
+        return [
+            *(
+                Key(name, box, tip, partial(bench.do, partial(action, bench)))
+                for (name, tip, action), box in zip(keys, boxes, strict=True)
+            ),
+            Knobs("knob", _KNOB, "Drag to turn this potentiometer by hand.", self.probe),
+        ]
+
+    def update(self, seconds: float) -> object:
+        sight, chosen = self.bench.sight, self.probe.potentiometer
+        unit = sight.weights[chosen], sight.dead[chosen[1]], self.bench.machine.settings.threshold
+        return sight.cells.tobytes(), self.probe.cell, chosen, unit
+
+    def draw(self, canvas: Canvas) -> None:
+        draw_lamps(canvas, _RETINA, self.bench.sight.cells * 3)
+        if self.probe.cell is None:
+            self._unit(canvas)
+        else:
+            self._photocell(canvas, self.probe.cell)
+
+    def _unit(self, canvas: Canvas) -> None:
+        machine, sight = self.bench.machine, self.bench.sight
+        r_unit, unit = self.probe.potentiometer
+        plus, minus = machine.plugboard.excitatory[unit], machine.plugboard.inhibitory[unit]
+        self._wires(canvas, np.sort(plus), np.sort(minus))
+        value, fires = float(sight.weights[r_unit, unit]), sight.firing[unit]
+        canvas.put(_KNOB.centre, fittings.graduations, 31, (-1.0, -0.5, 0.0, 0.5, 1.0))
+        canvas.put(_KNOB.centre, fittings.knob, 31, round(float(to_turn(machine, value)), 2))
+        canvas.legend("A-UNIT", (_NOTES.x, _KNOB.y + 14), 12)
+        canvas.text(str(unit), (_NOTES.x, _KNOB.y + 40), 26, IVORY, room=70)
+        canvas.put((_NOTES.x + 7, _KNOB.y + 70), fittings.lamp, 7, float(fires))
+        state = "knocked out" if sight.dead[unit] else "fires" if fires else "idle"
+        canvas.text(state, (_NOTES.x + 20, _KNOB.y + 70), 13.5, AMBER if fires else DIM, room=80)
+        up, down = int(sight.cells[plus].sum()), int(sight.cells[minus].sum())
+        at_stop = ", at its stop" * (abs(value) >= machine.settings.travel)
+        self._notes(
+            canvas,
+            f"{up} for {MINUS} {down} against = {_signed(up - down, '')}",
+            f"The threshold is {_signed(machine.settings.threshold, '')}",
+            f"The knob is at {_signed(value)}{at_stop}",
+            f"It adds {_signed(value) if fires else 'nothing'} to {response_name(machine, r_unit)}",
+        )
+
+    def _photocell(self, canvas: Canvas, cell: int) -> None:
+        excited, inhibited = (int(fed.sum()) for fed in self.probe.fed())
+        self._wires(canvas, np.full(excited, cell), np.full(inhibited, cell))
+        row, column = divmod(cell, SIDE)
+        canvas.legend("PHOTOCELL", (_NOTES.x, _KNOB.y + 14), 12)
+        canvas.text(
+            f"Row {row + 1}, column {column + 1}", (_NOTES.x, _KNOB.y + 40), 20, room=_NOTES.w
+        )
+        lit = self.bench.sight.cells[cell]
+        canvas.put((_NOTES.x + 7, _KNOB.y + 70), fittings.lamp, 7, float(lit))
+        canvas.text(
+            "lit" if lit else "dark", (_NOTES.x + 20, _KNOB.y + 70), 13.5, AMBER if lit else DIM
+        )
+        self._notes(
+            canvas,
+            f"It excites {counted(excited, 'A-unit')}",
+            f"and inhibits {inhibited:,}.",
+            "They are ringed in the bay.",
+            "A click switches it by hand.",
+        )
+
+    def _notes(self, canvas: Canvas, *lines: str) -> None:
+        for line, box in zip(lines, _NOTES.grid(1, 4), strict=True):
+            canvas.text(line, box.at(0, 0.5), 14, IVORY, room=box.w)
+
+    def _wires(self, canvas: Canvas, plus: NDArray[np.integer], minus: NDArray[np.integer]) -> None:
+        """Excitatory wires end on the upper jacks and inhibitory ones on the lower."""
+        centres, lit = cell_centres(_RETINA), self.bench.sight.cells
+        upper, lower = _JACKS.grid(1, 2, gap=12)
+        for cells, strip, colour, sign in [(plus, upper, AMBER, "+"), (minus, lower, BLUE, MINUS)]:
+            cells = cells[:MOST_WIRES]
+            canvas.text(sign, (strip.x + 15, strip.centre[1]), 19, colour, MIDDLE)
+            for place, cell in enumerate(cells):
+                jack = strip.at(0, (place + 0.5) / len(cells))
+                shade = colour if lit[cell] else mix(colour, BLACK, 0.5)
+                start = tuple(centres[cell])
+                canvas.line(_sagging(start, jack), 1.7 if lit[cell] else 1.1, shade)
+                canvas.put(start, fittings.plug, 3.4, shade)
+                canvas.put(jack, fittings.plug, 3.4, shade)
+
+
+def _sagging(start: Point, end: Point) -> list[Point]:
+    sag = 0.5 * (end[0] - start[0]) * (PLUGBOARD.bottom - max(start[1], end[1])) / PLUGBOARD.h
+    return [
+        (
+            start[0] + (end[0] - start[0]) * t,
+            start[1] + (end[1] - start[1]) * t * t * (3 - 2 * t) + sag * t * (1 - t),
+        )
+        for t in (place / 20 for place in range(21))
+    ]
+
+
+def _signed(value: float, plus: str = "+") -> str:
+    return f"{MINUS if value < 0 else plus if value else ''}{abs(value):.4g}"

@@ -1,0 +1,147 @@
+"""The chart recorder: the error curve, or each class's weights projected back onto the retina."""
+
+import math
+from functools import partial
+
+import numpy as np
+import pygame
+from numpy.typing import NDArray
+
+from mark1.panel import layout
+from mark1.panel.art import fittings, materials
+from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
+from mark1.panel.art.colours import (
+    AMBER,
+    BAKELITE,
+    BLUE,
+    FADED,
+    GLASS,
+    INK,
+    IVORY,
+    NAVY,
+    PAPER,
+    RUST,
+)
+from mark1.panel.chore import Chore
+from mark1.panel.controls import Control, Key
+from mark1.panel.layout import RECORDER, Box, Point
+from mark1.panel.probe import Probe
+from mark1.panel.views.view import View
+
+_SHEET = RECORDER.part(16, 45, 360, 168)
+_PLOT = _SHEET.part(42, 26, 302, 120)
+REFRESH = 0.2  # seconds between projections
+
+
+class RecorderView(View):
+    box = layout.RECORDER
+    about = (
+        "RECORDER",
+        "ERRORS is the share of recent cards answered wrongly. LEARNED shows where light speaks "
+        "for each class (amber) and against it (blue).",
+    )
+
+    def __init__(self, probe: Probe) -> None:
+        super().__init__(probe)
+        self.learned = False
+        self.chore = Chore()
+        self._maps: NDArray[np.float64] = np.zeros((0, 20, 20))
+        self._projected, self._rest = -1, 0.0
+
+    def engrave(self, canvas: Canvas) -> None:
+        self.heading(canvas, "RECORDER")
+
+    def controls(self) -> list[Control]:
+        errors, learned = self.box.part(-206, 7, 184, 28).grid(2, gap=4)
+        show = partial(setattr, self, "learned")
+        return [
+            Key(
+                "ERRORS",
+                errors,
+                "The share of recent cards answered wrongly.",
+                partial(show, False),
+                not self.learned,
+            ),
+            Key(
+                "LEARNED",
+                learned,
+                "Each class's weights, projected onto the retina.",
+                partial(show, True),
+                self.learned,
+            ),
+        ]
+
+    def update(self, seconds: float) -> object:
+        self._rest -= seconds
+        self.chore.finish()
+        if not self.learned:
+            return self.bench.chart, self.bench.chart.shown
+        stale = self._projected != self.bench.revision
+        if stale and self._rest <= 0 and not self.chore.busy:
+            self._projected, self._rest = self.bench.revision, REFRESH
+            self.chore.start(self.bench.machine.projection, partial(setattr, self, "_maps"))
+        return self._maps.tobytes()
+
+    def draw(self, canvas: Canvas) -> None:
+        canvas.fill(_SHEET, GLASS if self.learned else PAPER)
+        (self._projections if self.learned else self._curve)(canvas)
+        materials.surround(canvas, _SHEET)
+
+    def _curve(self, canvas: Canvas) -> None:
+        chart = self.bench.chart
+        decades = max(3, math.ceil(math.log10(max(chart.shown, 1))))
+        _rule(canvas, decades)
+        if not chart.shown:
+            return canvas.text(
+                "Errors, against cards shown", (_PLOT.right, _SHEET.y + 14), 12.5, FADED, RIGHT
+            )
+
+        def place(shown: int, share: float) -> Point:
+            return _PLOT.at(math.log10(shown) / decades, 1 - share)
+
+        cards, errors = chart.recent()
+        pen = place(chart.shown, errors / cards)
+        canvas.line([*(place(*point) for point in chart.curve), pen], 1.9, NAVY)
+        canvas.fill(Box(pen[0], pen[1] - 0.7, _SHEET.right - pen[0], 1.4), BAKELITE, 0.6)
+        canvas.put(pen, fittings.plug, 3.6, NAVY)
+        right = math.floor(1000 * (1 - errors / cards)) / 10
+        note = f"{chart.shown:,} shown, {right:g}% of the last {cards:,} right"
+        canvas.text(note, (_PLOT.right, _SHEET.y + 14), 12.5, INK, RIGHT, _PLOT.w)
+
+    def _projections(self, canvas: Canvas) -> None:
+        classes, room = self.bench.work.classes, _SHEET.inset(6)
+        if len(self._maps) != len(classes):
+            return
+
+        def side(rows: int) -> float:
+            return min(room.w / -(-len(classes) // rows) - 4, room.h / rows - 15)
+
+        rows = max(range(1, 5), key=side)
+        cells = room.grid(-(-len(classes) // rows), rows)
+        for name, values, cell in zip(classes, self._maps, cells, strict=False):
+            square = Box.around((cell.centre[0], cell.centre[1] - 6), side(rows), side(rows))
+            strength = (values.T / (abs(values).max() or 1))[..., None]
+            dark = np.array((30, 30, 32))
+            colours = dark + abs(strength) * (np.where(strength > 0, AMBER, BLUE) - dark)
+            rect = canvas.rect(square)
+            small = pygame.surfarray.make_surface(colours.astype(np.uint8))
+            canvas.surface.blit(pygame.transform.smoothscale(small, rect.size), rect)
+            size = 14 if rows == 1 else 11
+            canvas.text(
+                name, (cell.centre[0], square.bottom + size * 0.65), size, IVORY, MIDDLE, cell.w - 2
+            )
+
+
+def _rule(canvas: Canvas, decades: int) -> None:
+    """Semi-logarithmic chart paper."""
+    for tenth in range(11):
+        x, y = _PLOT.at(0, tenth / 10)
+        canvas.fill(Box(x, y - 0.5, _PLOT.w, 1), RUST, 0.13 if tenth % 5 else 0.4)
+        if tenth % 5 == 0:
+            canvas.text(f"{100 - 10 * tenth}%", (x - 5, y), 11, FADED, RIGHT)
+    for decade in range(decades + 1):
+        for digit in range(1, 10 if decade < decades else 2):
+            x, y = _PLOT.at((decade + math.log10(digit)) / decades, 0)
+            canvas.fill(Box(x - 0.5, y, 1, _PLOT.h), RUST, 0.13 if digit > 1 else 0.4)
+        label = f"{10 ** (decade % 3)}{['', 'k', 'M', 'G', 'T'][decade // 3]}"
+        canvas.text(label, (_PLOT.at(decade / decades, 0)[0], _PLOT.bottom + 10), 11, FADED, MIDDLE)

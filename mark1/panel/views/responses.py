@@ -1,0 +1,188 @@
+"""The response units: a meter, a lamp and a cable from the bay for each, and the TEACH keys."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from typing import NamedTuple
+
+import numpy as np
+
+from mark1.panel import layout
+from mark1.panel.art import fittings, materials
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import BLACK, BRASS, INK, IVORY
+from mark1.panel.art.meters import meter
+from mark1.panel.controls import Action, Control, Key
+from mark1.panel.layout import METERS, MODULES, Box, Point
+from mark1.panel.probe import Probe, knee, response_name
+from mark1.panel.views.view import GLOWS, Filaments, View
+
+STIFFNESS, DAMPING = 170.0, 15.0  # of a needle: it overshoots a little, once
+
+
+class Station(NamedTuple):
+    """Where one R-unit's parts are."""
+
+    box: Box
+    meter: Box
+    lamp: Box
+
+
+@lru_cache(8)
+def arrange(r_units: int, classes: int, binary: bool) -> tuple[list[Station], list[Box]]:
+    """The places of the R-units and of the TEACH keys."""
+    if binary:
+        rows = METERS.part(0, 0, METERS.w, min(r_units * 72, 228)).grid(1, r_units, gap=6)
+        stations = [
+            Station(
+                row,
+                row.part(0, 0, 276, row.h),
+                Box.around(row.at(0.92, 0.5), *[min(row.h, 44)] * 2),
+            )
+            for row in rows
+        ]
+        columns = 2 if classes <= 8 else 4 if classes <= 20 else 6
+        lines, top = -(-classes // columns), rows[-1].bottom + 36
+        keys = Box(METERS.x, top, METERS.w, min(METERS.bottom - top, lines * 54))
+        return stations, keys.grid(columns, lines, gap=4)[:classes]
+    if classes <= 12:
+        rows = METERS.inset(0, -2).grid(1, classes)
+        high = min(rows[0].h - (10 if classes <= 8 else 5), 124)
+        lamp = min(high, 50)
+        return [
+            Station(
+                row,
+                Box.around(row.at(0.25, 0.5), 166, high),
+                Box.around(row.at(0.6, 0.5), lamp, lamp),
+            )
+            for row in rows
+        ], [Box.around(row.at(0.85, 0.5), 102, min(high, 48)) for row in rows]
+    columns = 2 if classes <= 18 else 3
+    cells = METERS.grid(columns, -(-classes // columns), gap=6)[:classes]
+    high = round(cells[0].h * 0.62)
+    return [
+        Station(
+            cell,
+            cell.part(0, high + 1, cell.w, cell.h - high - 1),
+            cell.part(1, 1, high - 2, high - 2),
+        )
+        for cell in cells
+    ], [cell.part(high + 2, 0, cell.w - high - 2, high) for cell in cells]
+
+
+@dataclass
+class _Meter(Control):
+    watch: Callable[[], None]
+
+    def activate(self) -> None:
+        self.watch()
+
+
+class ResponsesView(View):
+    box = layout.RESPONSES
+    about = (
+        "RESPONSE UNITS",
+        "Each meter adds up the knobs of the firing units on its cable, and its lamp is the "
+        "machine's yes or no. TEACH tells the machine what your drawing really is: where it was "
+        "wrong or unsure, the motors turn.",
+    )
+
+    def __init__(self, probe: Probe, edit_classes: Action) -> None:
+        super().__init__(probe)
+        self._edit_classes = edit_classes
+        self._filaments = Filaments(fade=0.15)
+        self.needles = self._speeds = np.zeros(0)
+
+    @property
+    def _places(self) -> tuple[list[Station], list[Box]]:
+        machine = self.bench.machine
+        return arrange(machine.r_units, len(machine.classes), machine.settings.code == "binary")
+
+    def engrave(self, canvas: Canvas) -> None:
+        self.heading(canvas, "RESPONSES", 4)
+        machine, owners = self.bench.machine, self.probe.owners
+        stations, keys = self._places
+        if machine.settings.code == "binary":
+            canvas.legend("TEACH", (METERS.x + 2, keys[0].y - 14), 13)
+        in_view = np.unique(owners)
+        for r_unit in in_view:
+            first, last = np.flatnonzero(owners == r_unit)[[0, -1]]
+            top, bottom = (MODULES.y + MODULES.h * slot / 512 for slot in (first, last + 1))
+            _cable(canvas, top, bottom, stations[r_unit])
+        if machine.settings.source_sets == "shared":
+            materials.outline(canvas, stations[in_view[0]].meter.inset(-1), BRASS)
+
+    def controls(self) -> list[Control]:
+        bench, machine = self.bench, self.bench.machine
+        stations, keys = self._places
+        tip = "Add, rename or remove classes. (F4)"
+        controls: list[Control] = [
+            Key("CLASSES", self.box.part(-112, 7, 90, 28), tip, self._edit_classes)
+        ]
+        binary = machine.settings.code == "binary"
+        for number, (name, box) in enumerate(zip(bench.work.classes, keys, strict=True)):
+            tip = f"Tell the machine that the drawing is {name}."
+            if binary:
+                tip += f" Its code is {''.join(str(int(bit)) for bit in machine.codes[number])}."
+            lit = binary and bench.sight.answer == number
+            legend = "" if binary else "TEACH"
+            controls.append(
+                Key(f"TEACH {name}", box, tip, partial(bench.teach, name), lit, IVORY, legend, name)
+            )
+        for r_unit, station in enumerate(stations):
+            name = response_name(machine, r_unit)
+            tip = f"The sum for {name} is {bench.sight.sums[r_unit]:+,.6g}. Click to see its knobs."
+            controls.append(
+                _Meter(f"METER {name}", station.meter, tip, partial(self.probe.watch, r_unit))
+            )
+        return controls
+
+    def update(self, seconds: float) -> object:
+        machine, sight = self.bench.machine, self.bench.sight
+        if len(self.needles) != machine.r_units:
+            self.needles = self._speeds = np.zeros(machine.r_units)
+        # One scale for all the meters, so that the strongest response is the needle furthest right.
+        sharing = machine.r_units if machine.settings.source_sets == "disjoint" else 1
+        half = max(sight.firing.sum() / sharing, 1) * max(
+            1.5 * machine.settings.margin, knee(machine) / 4
+        )
+        targets = sight.sums / (abs(sight.sums) + half)
+        tick = min(seconds, 0.05) / 3
+        for _ in range(3):
+            self._speeds = self._speeds + tick * (
+                STIFFNESS * (targets - self.needles) - DAMPING * self._speeds
+            )
+            self.needles = np.clip(self.needles + tick * self._speeds, -1, 1)
+        self._glows = self._filaments.follow(sight.lamps, seconds)
+        return self._glows.tobytes(), np.rint(self.needles * 400).tolist()
+
+    def draw(self, canvas: Canvas) -> None:
+        for r_unit, (_, dial, lamp) in enumerate(self._places[0]):
+            glow = self._glows[r_unit] / GLOWS
+            meter(canvas, dial, float(self.needles[r_unit]))
+            canvas.put(lamp.centre, fittings.lamp, lamp.w / 2, glow)
+            name = response_name(self.bench.machine, r_unit)
+            name = name if len(name) <= 2 else name[0]
+            size = lamp.w * (0.48 if len(name) == 1 else 0.38)
+            canvas.text(name, lamp.centre, size, INK if glow > 0.4 else (186, 150, 100), MIDDLE)
+
+
+def _cable(canvas: Canvas, top: float, bottom: float, station: Station) -> None:
+    """A bracket round a run of potentiometers, and the lead from it to their meter."""
+    x, middle, gap = MODULES.right + 8, (top + bottom) / 2, min(3, (bottom - top) / 4)
+    canvas.line(
+        [(x - 5, top + gap), (x, top + gap), (x, bottom - gap), (x - 5, bottom - gap)], 1.8, BRASS
+    )
+    end: Point = (station.meter.x + 2, station.meter.centre[1])
+    direct = station.meter.x < METERS.x + 20
+    level = end[1] if direct else station.box.bottom + 3
+    along = np.linspace(0, 1, 24)
+    bend = along**3 * (10 - 15 * along + 6 * along**2)
+    path = list(
+        zip(x + 4 + along * (METERS.x - x - 10), middle + bend * (level - middle), strict=True)
+    )
+    path.append((end[0] + 6 * (not direct), level))
+    canvas.line([(across + 1, down + 2) for across, down in path], 5, BLACK, 0.4)
+    canvas.line(path, 4, (120, 92, 48))
+    canvas.line([(across, down - 0.6) for across, down in path], 1.8, BRASS)
+    canvas.put((x + 2, middle), fittings.plug, 5, BRASS)

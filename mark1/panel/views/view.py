@@ -1,0 +1,61 @@
+"""What every view is: a plate of the cabinet, with its fixed markings and its moving parts."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.panel.art import fittings
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import AMBER, ENAMEL, IVORY
+from mark1.panel.art.lettering import LEGEND
+from mark1.panel.controls import Control
+from mark1.panel.layout import Box
+from mark1.panel.probe import Probe
+
+GLOWS = 8  # a lamp's steps from dark to fully lit
+
+
+class View:
+    box: Box
+    paint = ENAMEL
+    about = ("", "")  # a heading and some plain words for the help overlay
+
+    def __init__(self, probe: Probe) -> None:
+        self.probe, self.bench = probe, probe.bench
+
+    def engrave(self, canvas: Canvas) -> None:
+        """Draw what changes only with the machine or the page of the bay."""
+
+    def controls(self) -> list[Control]:
+        return []
+
+    def update(self, seconds: float) -> object:
+        """Move the moving parts. The view is redrawn when the value returned changes."""
+        return None
+
+    def draw(self, canvas: Canvas) -> None: ...
+
+    def heading(self, canvas: Canvas, text: str, stage: int = 0) -> None:
+        """`stage` numbers the parts along the signal's path."""
+        x, y = self.box.x + 20, self.box.y + 21
+        if stage:
+            canvas.put((x + 10, y), fittings.ring, 9.5, 1.3, AMBER)
+            canvas.text(str(stage), (x + 10, y), 14, IVORY, MIDDLE, face=LEGEND)
+        canvas.legend(text, (x + 29 * bool(stage), y), 16)
+
+
+class Filaments:
+    """Lamps that light quickly and fade slowly."""
+
+    def __init__(self, fade: float = 0.12) -> None:
+        self._heat: NDArray[np.float64] = np.zeros(0)
+        self._fade = fade
+
+    def follow(self, lit: NDArray[np.bool_], seconds: float) -> NDArray[np.intp]:
+        """Each lamp's glow, from 0 to GLOWS."""
+        if self._heat.shape != lit.shape:
+            self._heat = np.zeros(lit.shape)
+        lag = np.where(lit, math.exp(-seconds / 0.03), math.exp(-seconds / self._fade))
+        self._heat = lit + (self._heat - lit) * lag
+        return np.rint(self._heat * GLOWS).astype(np.intp)

@@ -1,0 +1,78 @@
+"""A scripted visitor, who works a panel with real pygame events: for tests and for pictures."""
+
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+import numpy as np
+import pygame
+
+from mark1.panel.controls import Control
+from mark1.panel.layout import PAD, Point
+from mark1.panel.panel import Panel
+
+FRAME = 1 / 60
+_RING = np.linspace(0.3, 6.7, 19)
+HANDWRITING: dict[str, list[list[Point]]] = {
+    "A": [[(0.25, 0.83), (0.38, 0.5), (0.52, 0.17), (0.65, 0.5), (0.76, 0.84)], [(0.33, 0.6), (0.71, 0.57)]],
+    "E": [
+        [(0.72, 0.18), (0.52, 0.2), (0.33, 0.21), (0.3, 0.5), (0.29, 0.81), (0.5, 0.81), (0.73, 0.79)],
+        [(0.31, 0.5), (0.64, 0.48)],
+    ],
+    "O": [list(zip(0.5 - 0.26 * np.sin(_RING), 0.5 - 0.32 * np.cos(_RING), strict=True))],
+    "X": [[(0.27, 0.19), (0.5, 0.52), (0.75, 0.82)], [(0.73, 0.18), (0.49, 0.5), (0.26, 0.83)]],
+}  # fmt: skip
+
+
+class Visitor:
+    """Waits for the panel's other threads at every frame, so a script always ends the same."""
+
+    def __init__(self, panel: Panel, each_frame: Callable[[], object] = lambda: None) -> None:
+        self.panel, self.each_frame = panel, each_frame
+        self.at: Point = (0, 0)
+
+    def send(self, *events: pygame.Event, seconds: float = FRAME) -> None:
+        self.panel.bench.settle()
+        self.panel.frame(events, seconds)
+        self.panel.bench.settle()
+        self.each_frame()
+
+    def wait(self, seconds: float, tick: float = FRAME) -> None:
+        for _ in range(round(seconds / tick)):
+            self.send(seconds=tick)
+
+    def control(self, name: str) -> Control:
+        return {control.name: control for control in self.panel.controls()}[name]
+
+    def mouse(self, kind: int, at: Point, button: int = 1, touch: bool = False) -> pygame.Event:
+        self.at = at
+        position = [int(side / self.panel.density) for side in self.panel.scene.picture.pixel(at)]
+        return pygame.Event(kind, pos=position, button=button, touch=touch)
+
+    def move(self, at: Point) -> None:
+        self.send(self.mouse(pygame.MOUSEMOTION, at))
+
+    def click(self, target: str | Point, button: int = 1) -> None:
+        self.drag([self.control(target).box.centre if isinstance(target, str) else target], button)
+
+    def drag(self, points: Sequence[Point], button: int = 1) -> None:
+        self.send(self.mouse(pygame.MOUSEBUTTONDOWN, points[0], button))
+        for point in points[1:]:
+            self.move(point)
+        self.send(self.mouse(pygame.MOUSEBUTTONUP, points[-1], button))
+
+    def draw(self, letter: str, steps: int = 1) -> None:
+        """Write A, E, O or X on the pad, taking `steps` frames over each straight piece."""
+        for stroke in HANDWRITING[letter]:
+            pieces = [np.linspace(*ends, steps + 1)[1:] for ends in pairwise(stroke)]
+            self.drag([PAD.at(*point) for point in np.vstack([stroke[0], *pieces])])
+
+    def press(self, key: int, letter: str = "", mod: int = 0) -> None:
+        self.send(
+            *(
+                pygame.Event(kind, key=key, mod=mod, unicode=letter)
+                for kind in (pygame.KEYDOWN, pygame.KEYUP)
+            )
+        )
+
+    def type(self, text: str) -> None:
+        self.send(pygame.Event(pygame.TEXTINPUT, text=text))

@@ -1,0 +1,139 @@
+"""Running the panel: in a window, or for so many frames with none."""
+
+import os
+import sys
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+
+import platformdirs
+import pygame
+
+from mark1.errors import Mark1Error
+from mark1.panel.art import fittings
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import CABINET, IVORY
+from mark1.panel.art.lettering import NAMEPLATE
+from mark1.panel.bench import Bench
+from mark1.panel.chore import Chore
+from mark1.panel.layout import WHOLE
+from mark1.panel.panel import Panel
+from mark1.panel.warm_up import warm_up
+
+RATE = 60
+IDLE_MS = 200
+SMALLEST = (960, 540)
+
+
+class Window:
+    def __init__(self, size: tuple[int, int] | None, full_screen: bool) -> None:
+        os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+        os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        try:
+            pygame.display.init()  # and not pygame.init, which would look for a sound card
+            unseen = pygame.display.get_driver() in ("offscreen", "dummy")
+        except pygame.error:
+            unseen = True
+        if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
+            raise Mark1Error("there is no display to open the panel on; `mark1 train` needs none")
+        wide, high = pygame.display.get_desktop_sizes()[0]
+        scale = 0.9 * min(wide / WHOLE.w, high / WHOLE.h)
+        size = size or (round(WHOLE.w * scale), round(WHOLE.h * scale))
+        self.sdl = pygame.Window("Mark I Perceptron", size, resizable=True, allow_high_dpi=True)
+        self.sdl.minimum_size = min(SMALLEST[0], size[0]), min(SMALLEST[1], size[1])
+        self.sdl.set_icon(Canvas((1600, 900)).sprite(fittings.lamp, 22, 1.0))
+        self._full_screen = False
+        if full_screen:
+            self._switch_screen()
+        pygame.key.set_repeat(400, 50)
+
+    def wait_for(self, prepare: Callable[[], Bench]) -> Bench | None:
+        """Show the name plate while the bench is made ready. None if the window is closed first."""
+        ready: list[Bench] = []
+        chore = Chore()
+        chore.start(prepare, ready.append)
+        while not ready:
+            canvas = Canvas(self.sdl.get_surface().size)
+            canvas.surface.fill(CABINET)
+            canvas.text("MARK I PERCEPTRON", WHOLE.centre, 44, IVORY, MIDDLE, face=NAMEPLATE)
+            self._show(canvas.surface)
+            chore.finish(0.1)
+            if pygame.event.get(pygame.QUIT):
+                return None
+        return ready[0]
+
+    def run(self, bench: Bench, start: bool, offer: bool) -> tuple[Panel, list[float]]:
+        """Run until closed. Returns the panel, and the milliseconds that recent frames took."""
+        kept = platformdirs.user_data_path("mark1", appauthor=False)
+        panel = Panel(bench, self.sdl.get_surface().size, kept)
+        _begin(panel, start)
+        if offer:
+            panel.offer_earlier_work()
+        try:
+            return panel, self._loop(panel)
+        except BaseException:
+            with suppress(Mark1Error):
+                panel.keep()
+            raise
+
+    def _loop(self, panel: Panel) -> list[float]:
+        clock, still = pygame.Clock(), 0.0
+        times: deque[float] = deque(maxlen=100_000)
+        while not panel.closed:
+            seconds, events = clock.tick(RATE) / 1000, pygame.event.get()
+            if not events and still > 1 and not (panel.bench.running or panel.desk.filming):
+                events = [e for e in [pygame.event.wait(IDLE_MS)] if e.type != pygame.NOEVENT]
+                seconds = 1 / RATE if events else IDLE_MS / 1000
+                clock.tick()
+            if any(e.type == pygame.KEYUP and e.key == pygame.K_F11 for e in events):
+                self._switch_screen()
+            if (size := self.sdl.get_surface().size) != panel.surface.size:
+                panel.resize(size)
+            panel.density = size[0] / self.sdl.size[0]
+            began = time.perf_counter()
+            changed = panel.frame(events, seconds)
+            if changed or any(event.type == pygame.WINDOWEXPOSED for event in events):
+                self._show(panel.surface)
+            still = 0 if changed or events or panel.bench.busy else still + seconds
+            times.append(1000 * (time.perf_counter() - began))
+        return list(times)
+
+    def _show(self, picture: pygame.Surface) -> None:
+        self.sdl.get_surface().blit(picture)
+        self.sdl.flip()
+
+    def _switch_screen(self) -> None:
+        self._full_screen = not self._full_screen
+        if self._full_screen:
+            self.sdl.set_fullscreen(desktop=True)
+        else:
+            self.sdl.set_windowed()
+
+
+def rehearse(
+    bench: Bench, size: tuple[int, int], frames: int, run: bool
+) -> tuple[Panel, list[float]]:
+    """Run frames with no window and no wait between them, and time each in milliseconds."""
+    panel, times = Panel(bench, size), []
+    _begin(panel, run)
+    bench.settle()
+    panel.scene.draw(0)
+    for _ in range(frames):
+        if bench.alarm:
+            raise Mark1Error(bench.line)
+        began = time.perf_counter()
+        if run and not bench.running:
+            bench.do(bench.start_or_pause)
+        panel.frame([], 1 / RATE)
+        times.append(1000 * (time.perf_counter() - began))
+    bench.settle()
+    return panel, times
+
+
+def _begin(panel: Panel, run: bool) -> None:
+    # The compiler and the trainer would otherwise keep the interpreter for 5 ms at a time.
+    sys.setswitchinterval(0.0002)
+    warm_up(panel.bench)
+    if run:
+        panel.bench.do(panel.bench.start_or_pause)

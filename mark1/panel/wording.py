@@ -1,0 +1,76 @@
+"""The plain line that says what has just happened."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.hardware.machine import Machine
+from mark1.hardware.trainer import Report
+from mark1.panel.sight import Sight
+
+WELCOME = "Draw a letter on the pad, then press its TEACH key. Or press RUN to train on a deck."
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
+
+
+def listed(names: Sequence[object]) -> str:
+    *others, last = map(str, names)
+    if len(others) > 4:
+        return f"{len(names)} responses"
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(text: str) -> str:
+    """An error's message, made to stand alone. One that opens with a file name keeps its case."""
+    opening = text.partition(" ")[0]
+    return (text[:1].upper() + text[1:] if opening.isalpha() else text).rstrip(".") + "."
+
+
+def reading(machine: Machine, sight: Sight) -> str:
+    if not sight.cells.any():
+        return "No photocell is lit, so there is no answer."
+    if not sight.weights.any():
+        return "No answer: every potentiometer is at zero. Press a TEACH key to say what this is."
+    if sight.answer < 0:
+        return "No answer: the strongest responses are level."
+    name, lit = machine.classes[sight.answer], np.flatnonzero(sight.lamps)
+    if np.array_equal(sight.lamps, machine.codes[sight.answer]):
+        return f"It reads {name}. If that is wrong, press the right TEACH key."
+    if machine.settings.code == "binary":
+        return f"The lamps spell no class. The nearest code is that of {name}."
+    if not len(lit):
+        return f"No lamp is lit. The strongest response is {name}."
+    return (
+        f"Lamps are lit for {listed([machine.classes[r] for r in lit])}. The strongest is {name}."
+    )
+
+
+def lesson(machine: Machine, label: str, answer: int, turned: NDArray[np.float64]) -> str:
+    """What the machine answered to one card, and what its motors then did."""
+    given = "nothing" if answer < 0 else str(machine.classes[answer])
+    right = answer >= 0 and given == label
+    up, down = int((turned > 0).sum()), int((turned < 0).sum())
+    if up or down:
+        motors = f"Turned {counted(up, 'potentiometer')} up and {down:,} down."
+    else:
+        motors = "Nothing had to turn." if right else "No potentiometer could turn."
+    if machine.settings.procedure == "spontaneous":
+        return f"Answered {given}, with no teacher to heed. {motors}"
+    if right and (up or down) and machine.settings.procedure == "correct":
+        return f"Answered {given}: right, but not firmly. {motors}"
+    return f"Answered {given}{': right' if right else ''}. {motors}"
+
+
+def ending(machine: Machine, report: Report) -> str:
+    last, passes = report.history[-1], counted(report.epochs, "pass")
+    if report.converged:
+        result = f"Finished: pass {report.epochs} needed no correction."
+    else:
+        right = f"{last.cards - last.errors:,} of {last.cards:,}"
+        result = f"Stopped after {passes}, with {right} cards right in the last."
+    if machine.settings.preset == "mark1" and len(machine.classes) > 8 and last.errors:
+        return f"{result} So many classes are beyond the 1960 machine: try WIDE."
+    return f"{result} Now draw something for it to read."

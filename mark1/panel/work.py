@@ -1,0 +1,113 @@
+"""A visitor's work, and the file in which the panel keeps it (described in docs/panel.md)."""
+
+import zipfile
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from io import BytesIO
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from PIL import Image
+from pydantic import BaseModel
+
+from mark1 import limits
+from mark1.errors import Mark1Error
+from mark1.files import replacing
+from mark1.hardware.machine import Machine
+from mark1.hardware.pictures import grey
+from mark1.panel.pad import Picture
+
+FORMAT = 1
+SUFFIX = ".mark1work"
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    picture: Picture
+    label: str
+    serial: int = field(default_factory=count().__next__)
+
+
+@dataclass(frozen=True, eq=False)
+class Work:
+    """`source` names the deck that RUN shows, or is None for the visitor's own drawings."""
+
+    machine: Machine
+    source: str | None
+    drawings: Sequence[Drawing] = ()
+
+    def __post_init__(self) -> None:
+        check_room(len(self.machine.classes))
+
+    @property
+    def classes(self) -> list[str]:
+        return [str(name) for name in self.machine.classes]
+
+    @property
+    def usable_drawings(self) -> list[Drawing]:
+        """The others belong to classes that the machine has lost, and wait for their return."""
+        classes = set(self.classes)
+        return [drawing for drawing in self.drawings if drawing.label in classes]
+
+    def copy(self) -> "Work":
+        return replace(self, machine=self.machine.copy())
+
+
+def check_room(classes: int) -> None:
+    if classes > limits.PANEL_CLASSES:
+        raise Mark1Error(f"the panel has room for {limits.PANEL_CLASSES} classes, not {classes}")
+
+
+class _Version(BaseModel):
+    format: int
+
+
+class _Header(_Version):
+    deck: str | None
+    labels: list[str]
+
+
+def write(work: Work, path: Path) -> None:
+    header = _Header(format=FORMAT, deck=work.source, labels=[d.label for d in work.drawings])
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("work.json", header.model_dump_json(indent=2))
+        with TemporaryDirectory() as folder:
+            work.machine.save(saved := Path(folder, "machine.mark1"))
+            archive.writestr(saved.name, saved.read_bytes())
+        for number, drawing in enumerate(work.drawings):
+            with archive.open(f"drawings/{number}.png", "w") as member:
+                Image.fromarray(drawing.picture).save(member, "PNG", compress_level=1)
+
+
+def read(path: Path) -> Work:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return _unpack(archive)
+    except Mark1Error as error:
+        cause = str(error)
+    except (
+        OSError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError,
+        SyntaxError, Image.DecompressionBombError,
+    ) as error:  # fmt: skip
+        cause = getattr(error, "strerror", None) or "it is cut off or damaged"
+    raise Mark1Error(f"cannot open the work in {path}: {cause}")
+
+
+def _unpack(archive: zipfile.ZipFile) -> Work:
+    if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+        raise Mark1Error(f"it unpacks to more than {limits.UNPACKED_BYTES // 2**30} GiB")
+    text = archive.read("work.json")
+    if (version := _Version.model_validate_json(text).format) > FORMAT:
+        raise Mark1Error(f"it has format {version}, and this mark1 reads up to {FORMAT}: upgrade")
+    header = _Header.model_validate_json(text)
+    with TemporaryDirectory() as folder:
+        machine = Machine.load(archive.extract("machine.mark1", folder))
+    drawings = []
+    for number, label in enumerate(header.labels):
+        image = Image.open(BytesIO(archive.read(f"drawings/{number}.png")))
+        finished = image.mode == "1" and image.size == (20, 20)
+        drawings.append(Drawing(np.array(image) != 0 if finished else grey(image), label))
+    return Work(machine, header.deck, drawings)
