@@ -77,10 +77,11 @@ class Bench:
         self._obey()
 
     def later(
-        self, line: str, work: Callable[[], Result], then: Callable[[Result], object]
+        self, line: str | None, work: Callable[[], Result], then: Callable[[Result], object]
     ) -> None:
         """Do something slow on another thread. Commands wait until it has been followed up."""
-        self.say(line)
+        if line:
+            self.say(line)
         self._chore.start(work, then)
 
     # Each frame
@@ -137,6 +138,7 @@ class Bench:
             self.work = replace(self.work, drawings=[*self.work.drawings, Drawing(picture, label)])
         self.pad.spent = True
         self.revision += 1
+        self.say(f"Kept as {label}. The motors will run in a moment…")
         self.do(lambda: self._reinforce(picture, label))
 
     def _reinforce(self, picture: Picture, label: str) -> None:

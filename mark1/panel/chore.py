@@ -8,10 +8,16 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 
+def _on_a_new_thread(attempt: Callable[[], None]) -> None:
+    # An executor's thread would hold up Ctrl-C until the compiler had finished.
+    Thread(target=attempt, daemon=True).start()
+
+
 class Chore:
     """Holds one piece of work at a time. Its follow-up runs on the thread that calls `finish`."""
 
-    def __init__(self) -> None:
+    def __init__(self, launch: Callable[[Callable[[], None]], object] = _on_a_new_thread) -> None:
+        self._launch = launch
         self._pending: tuple[Future[Any], Callable[[Any], object]] | None = None
 
     @property
@@ -28,8 +34,7 @@ class Chore:
                 future.set_exception(error)
 
         self._pending = future, then
-        # Not an executor's thread: those would hold up Ctrl-C until the compiler had finished.
-        Thread(target=attempt, daemon=True).start()
+        self._launch(attempt)
 
     def finish(self, patience: float | None = 0) -> None:
         """Follow up the work if it ends within `patience` seconds. Its error is raised here."""

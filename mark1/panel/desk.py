@@ -213,7 +213,7 @@ class Desk:
 
     def _develop(self, save: Action, path: Path) -> None:
         self.darkroom.finish(None)
-        self.darkroom.start(save, lambda _: self.bench.say(f"Saved {path}"))
+        self.darkroom.start(save, lambda _: self.bench.say(f"Saved {path.name} in {path.parent}"))
 
 
 def _listing(

@@ -68,7 +68,7 @@ def summary(kept: work.Work) -> str:
 
 def save_machine(bench: Bench, path: Path) -> None:
     bench.machine.save(path)
-    bench.say(f"Saved the machine as {path}")
+    bench.say(f"Saved the machine as {path.name} in {path.parent}")
 
 
 def export_drawings(bench: Bench, parent: Path) -> None:
@@ -82,7 +82,7 @@ def export_drawings(bench: Bench, parent: Path) -> None:
         except OSError as error:
             raise Mark1Error(f"cannot write {folder}: {error.strerror}") from error
 
-    done = f"Exported {counted(len(drawings), 'drawing')} to {folder}"
+    done = f"Exported {counted(len(drawings), 'drawing')} to {folder.name} in {parent}"
     bench.later("Exporting…", export, lambda _: bench.say(done))
 
 

@@ -62,6 +62,7 @@ class Hands:
         elif event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
         elif event.type == pygame.TEXTINPUT and self.desk.dialog:
+            self.focused = None
             self.desk.dialog.type(lambda typed: typed + event.text)
         elif event.type == pygame.DROPFILE:
             self.desk.closing(errands.open_file, Path(event.file))()

@@ -13,6 +13,7 @@ class Probe:
         self.bench = bench
         self.cell: int | None = None
         self.slot = 0  # the place in the bay whose unit the plugboard shows
+        self.pinned: int | None = None  # the slot to go back to when the pointer leaves the bay
         self.on_knob = False
         self._bank = 0
 
@@ -57,6 +58,7 @@ class Probe:
         self.bench.watched = r_unit % machine.r_units
         if machine.settings.source_sets == "disjoint":
             self._bank, self.slot = divmod(int(machine.source_sets[self.bench.watched, 0]), BANK)
+            self.pinned = self.slot
 
 
 def response_name(machine: Machine, r_unit: int) -> str:

@@ -8,6 +8,7 @@ import math
 import time
 from bisect import bisect_right
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from threading import Event
 from typing import NamedTuple
@@ -26,6 +27,8 @@ FIRST_PACE, DOUBLING = 4.0, 0.45  # a rising speed: cards a second, and seconds 
 GLIMPSE = 0.1  # the least time for which a card stays in view; faster would only flicker
 BATCH_SECONDS = 0.0005
 PATIENCE = 0.003  # how long a frame waits to get the machine back
+
+_TRAINER = ThreadPoolExecutor(1)  # a new thread for every frame would be too slow to start
 
 
 class Chart:
@@ -73,7 +76,7 @@ class Run:
     def __init__(self, training: Training, cards: Cards) -> None:
         self.training, self.cards = training, cards
         self.elapsed = 0.0
-        self.chore = Chore()
+        self.chore = Chore(_TRAINER.submit)
         self._due = 1.0
         self._in_view = math.inf
         self._batch = 64
@@ -98,7 +101,9 @@ class Run:
         self.chore.start(lambda: self._advance(count, glimpse), then)
 
     def collect(self, wait: bool) -> None:
-        self._enough.set()
+        """Cut the slice short and take the machine back, or `wait` for all its cards."""
+        if not wait:
+            self._enough.set()
         self.chore.finish(None if wait else PATIENCE)
 
     def _advance(self, count: int, glimpse: bool) -> Progress:

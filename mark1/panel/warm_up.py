@@ -1,6 +1,7 @@
 """Compiling the kernels behind an open window."""
 
 import gc
+from itertools import product
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from mark1.panel import wording
 from mark1.panel.bench import Bench
 from mark1.panel.pad import Pad
 from mark1.panel.sight import Sight
+
+WARMING = "Warming up… You can start drawing."
 
 
 def warm_up(bench: Bench) -> None:
@@ -21,18 +24,19 @@ def warm_up(bench: Bench) -> None:
         Sight.of(spare, spare.see([pad.picture()])[0])
 
     def learning() -> None:
-        for machine in (spare, Machine("AB"), Machine("AB", system="gamma")):
+        for machine, system in product([spare, Machine("AB")], ["alpha", "gamma"]):
+            machine.change(system=system)
             retinas = np.ones((1, 20, 20), bool)
             machine.train(retinas, machine.classes[:1], epochs=1)
             machine.read(retinas)
 
     def can_see(_: None) -> None:
         bench.warm = True
-        bench.later("Warming up the motors…", learning, can_learn)
+        bench.later(None, learning, can_learn)
 
     def can_learn(_: None) -> None:
         gc.freeze()  # a sweep of the compiler's objects would cost several frames
-        if bench.line.startswith("Warming up"):
+        if bench.line == WARMING:
             bench.say(wording.WELCOME)
 
-    bench.later("Warming up… You can start drawing.", seeing, can_see)
+    bench.later(WARMING, seeing, can_see)

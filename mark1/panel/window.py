@@ -127,6 +127,7 @@ def rehearse(
             bench.do(bench.start_or_pause)
         panel.frame([], 1 / RATE)
         times.append(1000 * (time.perf_counter() - began))
+    bench.collect()
     bench.settle()
     return panel, times
 

@@ -75,7 +75,7 @@ def knock_out(bench: Bench, units: Any, dead: bool) -> None:
     _altered(bench, line if out.any() else "Every A-unit is working.")
     if cards := bench.cards:
         bench.later(
-            bench.line,
+            None,
             lambda: machine.score(cards.retinas, cards.labels).accuracy,
             lambda share: bench.say(f"{bench.line} It now gets {share:.0%} of the deck right."),
         )
@@ -92,15 +92,16 @@ def rename_class(bench: Bench, old: str, new: str) -> None:
     classes = [new if name == old else name for name in work.classes]
     work.machine.rename(classes)
     drawings = [replace(d, label=new) if d.label == old else d for d in work.drawings]
-    take_over(bench, Work(work.machine, None, drawings), "renaming", f"{old} is now called {new}.")
-    bench.line += " RUN now rehearses your own drawings."
+    source = work.source and decks.suiting(classes)
+    line = f"{old} is now called {new}. RUN shows it the deck “{decks.title(source)}”."
+    take_over(bench, Work(work.machine, source, drawings), "renaming", line)
 
 
 def set_classes(bench: Bench, classes: Sequence[str]) -> None:
     work = bench.work
-    source = work.source and (
-        work.source if set(classes) < set(work.classes) else decks.suiting(classes)
-    )
+    source = work.source
+    if source and (source.startswith("letters:") or not set(classes) < set(work.classes)):
+        source = decks.suiting(classes)
     _rebuild(bench, "the change of classes", classes, source, _departures(work.machine))
 
 

@@ -16,7 +16,7 @@ from mark1.panel.layout import WHOLE, Box, Point
 Look = ParamSpec("Look")
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 
-_stroke = lru_cache(256)(stroke)
+_remembered_stroke = lru_cache(128)(stroke)
 
 
 @lru_cache(2048)
@@ -89,10 +89,17 @@ class Canvas:
         self.surface.blit(wash, rect)
 
     def line(
-        self, points: Iterable[Point], width: float, colour: Colour, opacity: float = 1
+        self,
+        points: Iterable[Point],
+        width: float,
+        colour: Colour,
+        opacity: float = 1,
+        still: bool = False,
     ) -> None:
+        """A smooth line. One that lies `still` is remembered for the next frame."""
         pixels = tuple(self.pixel(point) for point in points)
-        self.surface.blit(*_stroke(pixels, width * self.scale, colour, opacity))
+        make = _remembered_stroke if still else stroke
+        self.surface.blit(*make(pixels, width * self.scale, colour, opacity))
 
     def text(
         self,

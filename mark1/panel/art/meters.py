@@ -9,8 +9,8 @@ from mark1.panel.art.colours import AMBER, BAKELITE, BLACK, INK, NAVY, RUST, STE
 from mark1.panel.art.sprite import Field, Sprite, mix, polar
 from mark1.panel.layout import Box
 
-_ROUND_FROM = 76  # the least height of a round-scale meter
-_SWING = math.radians(44)
+_ROUND_FROM = 64  # the least height of a round-scale meter
+_SWING = math.radians(40)
 
 
 def meter(canvas: Canvas, box: Box, deflection: float) -> None:
@@ -24,16 +24,23 @@ def meter(canvas: Canvas, box: Box, deflection: float) -> None:
     canvas.put(box.centre, _round_face, w, h)
     drop, radius = _movement(w, h)
     angle = round(deflection * _SWING, 3)
+    hidden = (drop - _sill(h) - 3) / math.cos(angle)
     for offset, colour, opacity in [(2.5, BLACK, 0.16), (0, INK, 1)]:
-        pivot = box.centre[0] + offset, box.centre[1] + drop + offset
-        needle = [polar(angle, 0, pivot), polar(angle, radius + 3, pivot)]
-        canvas.line(needle, 1.6 + offset / 3, colour, opacity)
+        pivot = box.centre[0] + offset, box.centre[1] + drop + offset / 2
+        needle = [polar(angle, hidden, pivot), polar(angle, radius + 4, pivot)]
+        canvas.line(needle, 1.8 + offset / 3, colour, opacity)
     canvas.put(box.centre, _round_glass, w, h)
 
 
 def _movement(w: float, h: float) -> tuple[float, float]:
     """How far the pivot lies below the meter's middle, and the radius of the scale."""
-    return h / 2 - 13, min(h - 33, (w / 2 - 16) / math.sin(_SWING))
+    radius = (w / 2 - 20) / math.sin(_SWING)
+    return radius - h * 0.36 + 7, radius
+
+
+def _sill(h: float) -> float:
+    """Where the cover over the movement begins."""
+    return h / 2 - max(8, (h - 42) / 3.6)
 
 
 def _case(scale: float, w: float, h: float, rim: float) -> tuple[Sprite, Field]:
@@ -59,7 +66,7 @@ def _signs(sprite: Sprite, x: float, y: float, arm: float) -> None:
 def _round_face(scale: float, w: float, h: float) -> Sprite:
     sprite, _ = _case(scale, w, h, 6)
     drop, radius = _movement(w, h)
-    _signs(sprite, w / 2 - 22, h / 2 - 26, 4)
+    _signs(sprite, w / 2 - 18, -h / 2 + 18, 3.6)
     sprite.y = sprite.y - drop
     sprite.paint(sprite.arc(radius - 9, 4, -_SWING, 0), NAVY, 0.85)
     sprite.paint(sprite.arc(radius - 9, 4, 0, _SWING), mix(AMBER, RUST, 0.4))
@@ -75,16 +82,18 @@ def _round_face(scale: float, w: float, h: float) -> Sprite:
 
 
 def _round_glass(scale: float, w: float, h: float) -> Sprite:
-    sprite = Sprite(w + 10, h + 10, scale)
-    face, (drop, _) = sprite.box(w - 12, h - 12, 4), _movement(w, h)
-    cover = np.maximum(sprite.disc(19, y=drop + 7), face - 1)
-    sprite.paint(np.maximum(sprite.disc(21, y=drop + 7), face), BLACK, 0.3, blur=4)
-    sprite.paint(cover, BAKELITE)
-    sprite.paint(cover, WHITE, 0.25 * np.clip(1 + sprite.disc(19, y=drop + 7) / 3, 0, 1))
-    sprite.paint(sprite.disc(3.2, y=drop + 2), STEEL, 0.8)
-    sprite.paint(sprite.line((-2.4, drop + 3), (2.4, drop + 1), 1), BLACK)
+    sprite, sill = Sprite(w + 10, h + 10, scale), _sill(h)
+    face = sprite.box(w - 12, h - 12, 4)
     reflection = np.maximum(face, sprite.disc(w * 1.3, -w * 0.55, -w * 1.2 - h * 0.1))
     sprite.paint(reflection, WHITE, 0.1 - 0.36 * sprite.y / h)
+    cover = np.maximum(sill - sprite.y, face - 2)
+    sprite.paint(face, BLACK, 0.25 * np.clip(1 - (sill - sprite.y) / 5, 0, 1) ** 2)
+    sprite.paint(cover, BAKELITE)
+    sprite.paint(np.maximum(cover, face), WHITE, 0.3 * np.exp(-abs(sprite.y - sill) / 1.5))
+    if h / 2 - sill > 11:
+        y = (sill + h / 2) / 2
+        sprite.paint(sprite.disc(3.4, y=y), STEEL, 0.75 - (sprite.y - y) / 12)
+        sprite.paint(sprite.line((-2.6, y + 1), (2.6, y - 1), 1), BLACK)
     return sprite
 
 
@@ -114,5 +123,5 @@ def _edgewise_needle(scale: float, h: float) -> Sprite:
     sprite = Sprite(12, h, scale)
     top, foot = -h / 2 + 3, h / 2 - (7 if h >= 26 else 3)
     sprite.paint(sprite.line((2, top), (2, foot), 2), BLACK, 0.2, blur=2)
-    sprite.paint(sprite.line((0, top), (0, foot), 2) - np.clip((-sprite.y) / h * 4, 0, 2), INK)
+    sprite.paint(sprite.line((0, top), (0, foot), 2.4) - np.clip(-sprite.y / h * 4, 0, 2), INK)
     return sprite

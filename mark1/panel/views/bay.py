@@ -43,9 +43,12 @@ class Knobs(Control):
         self.probe.on_knob = at is not None
         if at and MODULES.holds(at):
             self.probe.slot = int(np.hypot(*(CENTRES[: len(self.probe.units)] - at).T).argmin())
+        elif self.probe.pinned is not None:
+            self.probe.slot = self.probe.pinned
 
     def press(self, at: Point) -> None:
         self.point(at)
+        self.probe.pinned = self.probe.slot
         self.grip = float(to_turn(self.probe.bench.machine, self._value))
 
     def drag(self, at: Point, start: Point) -> None:
@@ -61,6 +64,7 @@ class Knobs(Control):
         column = (module % 8 * 4 + place // 2 + across) % 32
         row = (module // 8 * 2 + place % 2 + down) % 16
         self.point(tuple(CENTRES[row // 2 * 64 + column * 2 + row % 2]))
+        self.probe.pinned = self.probe.slot
 
     def remove(self) -> None:
         bench, unit = self.probe.bench, self.probe.potentiometer[1]

@@ -1,6 +1,6 @@
 """The plugboard: the wires of the A-unit or photocell pointed at, and its arithmetic."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -127,11 +127,12 @@ class PlugboardView(View):
                 jack = strip.at(0, (place + 0.5) / len(cells))
                 shade = colour if lit[cell] else mix(colour, BLACK, 0.5)
                 start = tuple(centres[cell])
-                canvas.line(_sagging(start, jack), 1.7 if lit[cell] else 1.1, shade)
+                canvas.line(_sagging(start, jack), 1.7 if lit[cell] else 1.1, shade, still=True)
                 canvas.put(start, fittings.plug, 3.4, shade)
                 canvas.put(jack, fittings.plug, 3.4, shade)
 
 
+@lru_cache(128)
 def _sagging(start: Point, end: Point) -> list[Point]:
     sag = 0.5 * (end[0] - start[0]) * (PLUGBOARD.bottom - max(start[1], end[1])) / PLUGBOARD.h
     return [

@@ -1,7 +1,7 @@
 """The chart recorder: the error curve, or each class's weights projected back onto the retina."""
 
 import math
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 import pygame
@@ -29,7 +29,7 @@ from mark1.panel.probe import Probe
 from mark1.panel.views.view import View
 
 _SHEET = RECORDER.part(16, 45, 360, 168)
-_PLOT = _SHEET.part(42, 26, 302, 120)
+_PLOT = _SHEET.part(42, 27, 298, 119)
 REFRESH = 0.2  # seconds between projections
 
 
@@ -83,14 +83,14 @@ class RecorderView(View):
         return self._maps.tobytes()
 
     def draw(self, canvas: Canvas) -> None:
-        canvas.fill(_SHEET, GLASS if self.learned else PAPER)
         (self._projections if self.learned else self._curve)(canvas)
         materials.surround(canvas, _SHEET)
 
     def _curve(self, canvas: Canvas) -> None:
         chart = self.bench.chart
         decades = max(3, math.ceil(math.log10(max(chart.shown, 1))))
-        _rule(canvas, decades)
+        rect = canvas.rect(_SHEET)
+        canvas.surface.blit(_ruled_paper(canvas.surface.size, decades), rect)
         if not chart.shown:
             return canvas.text(
                 "Errors, against cards shown", (_PLOT.right, _SHEET.y + 14), 12.5, FADED, RIGHT
@@ -105,11 +105,13 @@ class RecorderView(View):
         canvas.fill(Box(pen[0], pen[1] - 0.7, _SHEET.right - pen[0], 1.4), BAKELITE, 0.6)
         canvas.put(pen, fittings.plug, 3.6, NAVY)
         right = math.floor(1000 * (1 - errors / cards)) / 10
-        note = f"{chart.shown:,} shown, {right:g}% of the last {cards:,} right"
+        score = f"{right:g}% of the last {cards:,}" if cards < chart.shown else cards - errors
+        note = f"{chart.shown:,} shown, {score} right"
         canvas.text(note, (_PLOT.right, _SHEET.y + 14), 12.5, INK, RIGHT, _PLOT.w)
 
     def _projections(self, canvas: Canvas) -> None:
         classes, room = self.bench.work.classes, _SHEET.inset(6)
+        canvas.fill(_SHEET, GLASS)
         if len(self._maps) != len(classes):
             return
 
@@ -122,7 +124,7 @@ class RecorderView(View):
             square = Box.around((cell.centre[0], cell.centre[1] - 6), side(rows), side(rows))
             strength = (values.T / (abs(values).max() or 1))[..., None]
             dark = np.array((30, 30, 32))
-            colours = dark + abs(strength) * (np.where(strength > 0, AMBER, BLUE) - dark)
+            colours = dark + abs(strength) ** 0.8 * (np.where(strength > 0, AMBER, BLUE) - dark)
             rect = canvas.rect(square)
             small = pygame.surfarray.make_surface(colours.astype(np.uint8))
             canvas.surface.blit(pygame.transform.smoothscale(small, rect.size), rect)
@@ -132,8 +134,11 @@ class RecorderView(View):
             )
 
 
-def _rule(canvas: Canvas, decades: int) -> None:
-    """Semi-logarithmic chart paper."""
+@lru_cache(8)
+def _ruled_paper(size: tuple[int, int], decades: int) -> pygame.Surface:
+    """Semi-logarithmic chart paper, for a window of this size."""
+    canvas = Canvas(size)
+    canvas.fill(_SHEET, PAPER)
     for tenth in range(11):
         x, y = _PLOT.at(0, tenth / 10)
         canvas.fill(Box(x, y - 0.5, _PLOT.w, 1), RUST, 0.13 if tenth % 5 else 0.4)
@@ -145,3 +150,4 @@ def _rule(canvas: Canvas, decades: int) -> None:
             canvas.fill(Box(x - 0.5, y, 1, _PLOT.h), RUST, 0.13 if digit > 1 else 0.4)
         label = f"{10 ** (decade % 3)}{['', 'k', 'M', 'G', 'T'][decade // 3]}"
         canvas.text(label, (_PLOT.at(decade / decades, 0)[0], _PLOT.bottom + 10), 11, FADED, MIDDLE)
+    return canvas.surface.subsurface(canvas.rect(_SHEET)).copy()

@@ -12,7 +12,7 @@ from mark1.panel.art import fittings, materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import BLACK, BRASS, INK, IVORY
 from mark1.panel.art.meters import meter
-from mark1.panel.controls import Action, Control, Key
+from mark1.panel.controls import DARK, Action, Control, Key
 from mark1.panel.layout import METERS, MODULES, Box, Point
 from mark1.panel.probe import Probe, knee, response_name
 from mark1.panel.views.view import GLOWS, Filaments, View
@@ -45,6 +45,11 @@ def arrange(r_units: int, classes: int, binary: bool) -> tuple[list[Station], li
         lines, top = -(-classes // columns), rows[-1].bottom + 36
         keys = Box(METERS.x, top, METERS.w, min(METERS.bottom - top, lines * 54))
         return stations, keys.grid(columns, lines, gap=4)[:classes]
+    if classes == 2:
+        rows = METERS.inset(0, -2).grid(1, 2)
+        return [
+            Station(row, row.part(24, 6, 286, 158), row.part(62, 172, 52, 52)) for row in rows
+        ], [row.part(136, 174, 140, 48) for row in rows]
     if classes <= 12:
         rows = METERS.inset(0, -2).grid(1, classes)
         high = min(rows[0].h - (10 if classes <= 8 else 5), 124)
@@ -120,6 +125,7 @@ class ResponsesView(View):
             Key("CLASSES", self.box.part(-112, 7, 90, 28), tip, self._edit_classes)
         ]
         binary = machine.settings.code == "binary"
+        colour = DARK if len(stations) > 12 else IVORY  # among so many, let the meters stand out
         for number, (name, box) in enumerate(zip(bench.work.classes, keys, strict=True)):
             tip = f"Tell the machine that the drawing is {name}."
             if binary:
@@ -127,7 +133,9 @@ class ResponsesView(View):
             lit = binary and bench.sight.answer == number
             legend = "" if binary else "TEACH"
             controls.append(
-                Key(f"TEACH {name}", box, tip, partial(bench.teach, name), lit, IVORY, legend, name)
+                Key(
+                    f"TEACH {name}", box, tip, partial(bench.teach, name), lit, colour, legend, name
+                )
             )
         for r_unit, station in enumerate(stations):
             name = response_name(machine, r_unit)
@@ -164,7 +172,7 @@ class ResponsesView(View):
             name = response_name(self.bench.machine, r_unit)
             name = name if len(name) <= 2 else name[0]
             size = lamp.w * (0.48 if len(name) == 1 else 0.38)
-            canvas.text(name, lamp.centre, size, INK if glow > 0.4 else (186, 150, 100), MIDDLE)
+            canvas.text(name, lamp.centre, size, INK if glow > 0.3 else (214, 180, 130), MIDDLE)
 
 
 def _cable(canvas: Canvas, top: float, bottom: float, station: Station) -> None:
@@ -174,7 +182,7 @@ def _cable(canvas: Canvas, top: float, bottom: float, station: Station) -> None:
         [(x - 5, top + gap), (x, top + gap), (x, bottom - gap), (x - 5, bottom - gap)], 1.8, BRASS
     )
     end: Point = (station.meter.x + 2, station.meter.centre[1])
-    direct = station.meter.x < METERS.x + 20
+    direct = station.box.x == METERS.x
     level = end[1] if direct else station.box.bottom + 3
     along = np.linspace(0, 1, 24)
     bend = along**3 * (10 - 15 * along + 6 * along**2)
