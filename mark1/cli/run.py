@@ -1,0 +1,143 @@
+"""`mark1 run`: carry out a run file, and tell what came of it."""
+
+from collections.abc import Callable
+from pathlib import Path
+from textwrap import fill
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from mark1.cli.console import JsonFlag, err, out, print_json, progress_bar
+from mark1.cli.summary import count, print_lines
+from mark1.errors import Mark1Error
+
+if TYPE_CHECKING:
+    from mark1.lab import Results
+    from mark1.lab.folder import Folder
+
+MOST_LISTED = 5
+
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="FOLDER", help="Where the results go. Usually a new NAME-results."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace earlier results.")]
+Seeds = Annotated[int | None, typer.Option(min=1, metavar="N", help="Sweep this many seeds.")]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Processes for a sweep. Usually one for each core.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Sweep on this Dask cluster.")
+]
+
+
+def run(
+    file: Annotated[Path, typer.Argument(metavar="FILE.toml", help="A run file.")],
+    out: Out = None,
+    overwrite: Overwrite = False,
+    seeds: Seeds = None,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Carry out a run file: stages in order, for one machine or a sweep of many."""
+    from mark1 import lab
+
+    options = {"overwrite": overwrite, "seeds": seeds, "jobs": jobs, "scheduler": scheduler}
+    conduct(lab.run, file, out, as_json, options)
+
+
+def conduct(
+    carry_out: Callable[..., "Results"],
+    what: object,
+    folder: Path | None,
+    as_json: bool,
+    options: dict[str, Any],
+) -> None:
+    """Run, print the results and set the exit status."""
+    from mark1.lab import words
+    from mark1.lab.folder import JOURNAL
+
+    opened: list[Path] = []
+
+    def begun(claimed: "Folder") -> None:
+        opened.append(claimed.path)
+        if claimed.resumed:
+            err.print(f"Resuming the sweep in {claimed.path}")
+
+    try:
+        results = carry_out(what, folder, progress=progress_bar, begun=begun, **options)
+    except KeyboardInterrupt:
+        for path in opened:
+            advice = "; run it again, without --overwrite, to go on" * (path / JOURNAL).exists()
+            err.print(f"Interrupted. The work so far is in {path}{advice}.")
+        raise
+    summary = results.summary
+    if as_json:
+        print_json(summary)
+    else:
+        _print(results)
+    (err if as_json else out).print(f"Results are in {results.folder}: open report.html")
+    if failed := summary.get("failed"):
+        raise Mark1Error(
+            f"{len(failed):,} of {count(summary['points'], 'point')} failed, and the rest are "
+            f"kept. The first was {words.failure(failed[0])}"
+        )
+    if not results.passed:
+        raise typer.Exit(1)
+
+
+def _print(results: "Results") -> None:
+    from mark1.lab import words
+
+    document, summary = results.file.document, results.summary
+    out.print(results.file.title, style="bold", end="\n\n")
+    _print_prose(document.about)
+    if results.file.is_sweep:
+        _print_sweep(results)
+    else:
+        print_lines(
+            {
+                stage.name: ": ".join(filter(None, [words.task(stage), words.result(row)]))
+                for stage, row in zip(results.file.stages, results.rows, strict=True)
+            }
+        )
+        out.print()
+    _print_prose(document.notes)
+    for obstacle in summary.get("obstacles", []):
+        err.print(f"Note: {obstacle}.")
+    unmet = summary.get("unmet", [])
+    for judged in summary.get("expectations", unmet[:MOST_LISTED]):
+        out.print("Met:    " if judged["met"] else "NOT MET:", words.verdict(judged))
+    if unmet[MOST_LISTED:]:
+        out.print(f"... and {len(unmet) - MOST_LISTED:,} more")
+
+
+def _print_sweep(results: "Results") -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    from mark1.lab import panels, words
+
+    for panel in panels.arrange(results.file, results.rows):
+        heading, *rows = panel.table(spread=len(panel.lines) <= 3)
+        if len(heading) > 7:
+            heading, *rows = map(list, zip(heading, *rows, strict=True))
+        columns = (Column(text, overflow="fold") for text in heading)
+        table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+        for row in rows:
+            table.add_row(*row)
+        out.print(f"{panel.title}: {panel.y_label}", style="bold")
+        out.print(table, "", soft_wrap=False)
+    seeds = count(results.summary["seeds"], "seed")
+    out.print(f"Means over {seeds}. Brackets hold the range of the middle 80%.\n")
+    for result in results.summary["published"]:
+        at = f" at {words.where(result['where'])}" if result["where"] else ""
+        lines = {"Published": result["claim"], "Source": result["source"]}
+        print_lines(lines | {"Simulated": words.ours(result) + at})
+        out.print()
+
+
+def _print_prose(text: str) -> None:
+    for paragraph in filter(None, text.strip().split("\n\n")):
+        out.print(fill(paragraph, min(out.width, 88)), end="\n\n")

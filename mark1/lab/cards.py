@@ -1,0 +1,113 @@
+"""The cards of a run, as the retina receives them."""
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1 import limits, stimuli
+from mark1.errors import Mark1Error
+from mark1.hardware import camera
+from mark1.hardware.settings import CELLS, SIDE, Framing, Settings
+from mark1.lab.schema import Showing, Test
+from mark1.stimuli.deck import Deck
+
+SQUARE_CIRCLE = "square-circle"
+DRAWN = (*stimuli.BUILT_IN, SQUARE_CIRCLE)
+
+
+class Cards(NamedTuple):
+    retinas: NDArray[np.bool_]
+    labels: NDArray[np.str_]
+
+
+class Packed(NamedTuple):
+    """Cards at 50 bytes each, small enough to keep and to send to other computers."""
+
+    bits: NDArray[np.uint8]
+    labels: NDArray[np.str_]
+
+    @classmethod
+    def of(cls, deck: Deck, framing: Framing) -> "Packed":
+        retinas = camera.see(deck.pictures, framing)
+        return cls(np.packbits(retinas.reshape(-1, CELLS), axis=1), np.asarray(deck.labels))
+
+    def digest(self) -> str:
+        return hashlib.sha256(self.bits.tobytes() + self.labels.tobytes()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """Data files, each read once before the run begins, by (path as written, ink, framing)."""
+
+    files: dict[tuple[str, str | None, Framing], Packed] = field(default_factory=dict)
+
+    def deal(self, stage: Showing, settings: Settings) -> Cards:
+        """The stage's decks, one after another."""
+        fresh = isinstance(stage, Test) and stage.fresh
+        decks = [
+            _seen(source, settings.seed, stage.cards, fresh, settings.framing)
+            if is_drawn(source)
+            else self.files[source, stage.ink, settings.framing]
+            for source in stage.decks
+        ]
+        bits, labels = map(np.concatenate, zip(*decks, strict=True))
+        times = copies(stage, labels)
+        retinas = np.unpackbits(bits.repeat(times, 0), axis=1).view(bool).reshape(-1, SIDE, SIDE)
+        if stage.shift:
+            retinas = shifted(retinas, stage.shift, np.random.default_rng([settings.seed, fresh]))
+        return Cards(retinas, labels.repeat(times))
+
+
+def copies(stage: Showing, labels: NDArray[np.str_], each: int = 1) -> NDArray[np.int64]:
+    """How often each card is shown in a pass. A sample's card stands for `each` cards."""
+    times = np.full(len(labels), stage.repeat)
+    for name, weight in stage.favour.items():
+        times[labels == name] *= weight
+    if (total := int(times.sum(dtype=float)) * each) > limits.CARDS:
+        raise Mark1Error(f"{total:,} cards are past the limit of {limits.CARDS:,}")
+    if not total:
+        raise Mark1Error("favour leaves no cards")
+    return times
+
+
+def is_drawn(source: str) -> bool:
+    return source == SQUARE_CIRCLE or source.partition(":")[0] in stimuli.BUILT_IN
+
+
+def draw(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
+    if source == SQUARE_CIRCLE:
+        return squares_and_circles(cards or 200, np.random.default_rng([seed, fresh, 2]))
+    exam = stimuli.test_deck(source, seed) if fresh else None
+    return exam or stimuli.load_deck(source, seed=seed, cards=cards)
+
+
+@lru_cache(16)
+def _seen(source: str, seed: int, cards: int | None, fresh: bool, framing: Framing) -> Packed:
+    return Packed.of(draw(source, seed, cards, fresh), framing)
+
+
+def squares_and_circles(cards: int, rng: np.random.Generator) -> Deck:
+    """Filled figures of the same areas, 100 to 170 cells, within a cell of the retina's middle."""
+    area = rng.uniform(100, 170, (cards, 2, 1, 1))
+    row, column = rng.uniform(-1, 1, (2, cards, 2, 1, 1)) + (SIDE - 1) / 2
+    down, across = np.arange(SIDE)[:, None] - row, np.arange(SIDE) - column
+    circles = np.pi * (down[:, 0] ** 2 + across[:, 0] ** 2) <= area[:, 0]
+    half = np.sqrt(area[:, 1]) / 2
+    squares = (abs(down[:, 1]) <= half) & (abs(across[:, 1]) <= half)
+    retinas = np.stack([circles, squares], axis=1).reshape(-1, SIDE, SIDE)
+    classes = ["circle", "square"]
+    return Deck(SQUARE_CIRCLE, retinas, np.tile(classes, cards), classes, "fixed")
+
+
+def shifted(retinas: NDArray[np.bool_], reach: int, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """Move each figure by up to `reach` cells each way, but never over the retina's edge."""
+    for axis in 1, 2:
+        lit = retinas.max(axis=3 - axis)
+        before, after = (np.minimum(side.argmax(axis=1), reach) for side in (lit, lit[:, ::-1]))
+        origins = (np.arange(SIDE) - rng.integers(-before, after + 1)[:, None]) % SIDE
+        retinas = np.take_along_axis(retinas, np.expand_dims(origins, 3 - axis), axis)
+    return retinas

@@ -1,0 +1,20 @@
+"""The experiments of 1958-60. Each is a run file in experiments/, and nothing more."""
+
+from pathlib import Path
+from typing import Any
+
+from mark1.files import StrPath
+from mark1.lab.runner import Results, run
+from mark1.lab.schema import check_names
+
+_NAMES = (
+    *("alphabet", "typeface", "positions", "noise", "damage", "trainer", "bars", "left-right"),
+    *("square-circle", "formulas", "motors"),
+)
+EXPERIMENTS = {name: Path(__file__).parent / "experiments" / f"{name}.toml" for name in _NAMES}
+
+
+def experiment(name: str, out: StrPath | None = None, **options: Any) -> Results:
+    """Repeat an experiment. The options are those of `run`."""
+    check_names([name], EXPERIMENTS, "experiment")
+    return run(EXPERIMENTS[name], out, **options)

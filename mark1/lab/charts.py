@@ -1,0 +1,212 @@
+"""The laboratory's plots: a sweep with its spread, learning curves, and the potentiometers."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+
+from mark1 import plots
+from mark1.hardware.machine import Machine
+from mark1.lab import words
+from mark1.lab.bench import Outcome
+from mark1.lab.panels import Line, Panel
+from mark1.lab.schema import SHARES
+
+DASHES = ("-", "--", ":", "-.")
+MOST_LINES = len(plots.SERIES) * len(DASHES)
+MOST_PANELS = 12
+
+Keys = dict[str, Any]  # a legend: each label's artist
+
+
+def sweep(title: str, panels: Sequence[Panel], seeds: int) -> Figure:
+    shown = panels[:MOST_PANELS]
+    columns = min(len(shown), 2)
+    rows = math.ceil(len(shown) / columns)
+    legend = max(math.ceil(len(_own_lines(panel)) / 3) for panel in shown)
+    with plots.figure(7.2 if columns == 1 else 10, (3.7 + 0.2 * legend) * rows + 0.6) as figure:
+        figure.suptitle(title)
+        caption = f"Over {seeds:,} seeds: {words.SPREAD}." if seeds > 1 else "One seed."
+        if len(shown) < len(panels) or any(len(panel.lines) > MOST_LINES for panel in shown):
+            caption += " There is not room for every line: see the tables."
+        figure.supxlabel(caption, fontsize=9, color=plots.GREY)
+        body = figure.subfigures()
+        grid = [body.add_subplot(rows, columns, place + 1) for place in range(len(shown))]
+        legends = list(map(_draw, grid, shown))
+        if all(keys.keys() == legends[0].keys() for keys in legends):
+            _legend(body, legends[0], figure.get_figwidth(), loc="outside lower center")
+        else:
+            for axes, keys in zip(grid, legends, strict=True):
+                _legend(axes, keys, 4.5, loc="upper center", bbox_to_anchor=(0.5, -0.15))
+    return figure
+
+
+def _legend(owner: Any, keys: Keys, inches: float, **place: Any) -> None:
+    if len(keys) > 1:
+        fit = max(1, int(13.5 * inches / (max(map(len, keys)) + 7)))
+        columns = math.ceil(len(keys) / math.ceil(len(keys) / fit))
+        owner.legend(keys.values(), keys, ncols=columns, **place)
+
+
+def _own_lines(panel: Panel) -> list[Line]:
+    """Those with a colour of their own. A formula is drawn through the dots that it predicts."""
+    formulas = {f"{line.measure}_formula" for line in panel.lines if _is_numeric(panel)}
+    return [line for line in panel.lines if line.measure not in formulas][:MOST_LINES]
+
+
+def _is_numeric(panel: Panel) -> bool:
+    return not isinstance(panel.xs[0], str | bool)
+
+
+def _draw(axes: Axes, panel: Panel) -> Keys:
+    numeric, lines, keys = _is_numeric(panel), _own_lines(panel), {}
+    xs = np.array(panel.xs, float) if numeric else np.arange(len(panel.xs), dtype=float)
+    index = {(line.stage, line.measure, *line.where.values()): line for line in panel.lines}
+    for number, line in enumerate(lines):
+        dash, colour = divmod(number, len(plots.SERIES))
+        look = {"color": plots.SERIES[colour], "linestyle": DASHES[dash]}
+        formula = index.get((line.stage, f"{line.measure}_formula", *line.where.values()))
+        if not numeric:
+            places = xs + (number - (len(lines) - 1) / 2) * 0.6 / len(lines)
+            _seeds(axes, places, line, look["color"], 0.1 / len(lines))
+            keys[line.label] = _dots(axes, places, line, look)
+        elif formula:
+            _band(axes, xs, formula, look | {"marker": "", "linewidth": 1.1})
+            label = line.label.removesuffix(f", {words.MEASURES[line.measure]}")
+            keys[label] = _dots(axes, xs, line, look)
+        else:
+            keys[line.label] = _band(axes, xs, line, look)
+    _scale(axes, panel, xs)
+    _published(axes, panel, xs)
+    return keys
+
+
+def _curves(line: Line) -> Any:
+    return np.array([spread[:3] if spread else [np.nan] * 3 for spread in line.spreads]).T
+
+
+def _band(axes: Axes, xs: Any, line: Line, look: dict[str, Any]) -> Any:
+    order = np.argsort(xs)
+    mean, low, high = _curves(line)[:, order]
+    axes.fill_between(xs[order], low, high, color=look["color"], alpha=0.15, linewidth=0)
+    marker: dict[str, Any] = {"marker": "o" if len(xs) <= 30 else "", "markersize": 3.5}
+    return axes.plot(xs[order], mean, **marker | look)[0]
+
+
+def _dots(axes: Axes, xs: Any, line: Line, look: dict[str, Any]) -> Any:
+    mean, low, high = _curves(line)
+    axes.vlines(xs, low, high, color=look["color"], linewidth=1.5, zorder=3)
+    return axes.plot(xs, mean, "o", color=look["color"], mec=plots.PAPER, markersize=7, zorder=4)[0]
+
+
+def _seeds(axes: Axes, xs: Any, line: Line, colour: str, reach: float) -> None:
+    for x, values in zip(xs, line.values, strict=True):
+        beside = x + reach * np.linspace(0.6, 2, len(values))
+        axes.plot(beside, values, ".", color=colour, alpha=0.35, markersize=5, mew=0)
+
+
+def _scale(axes: Axes, panel: Panel, xs: Any) -> None:
+    axes.set(title=panel.title, xlabel=panel.x_label, ylabel=panel.y_label)
+    axes.grid(axis="y")
+    if not _is_numeric(panel):
+        axes.set_xticks(xs, list(map(words.value, panel.xs)))
+        axes.set_xlim(-0.6, len(xs) - 0.4)
+    elif xs.min() >= 0 and np.median(xs) < 0.25 * np.ptp(xs) + xs.min():  # crowded at the left
+        axes.set_xscale("symlog", linthresh=xs[xs > 0].min(), linscale=0.3)
+        axes.xaxis.set_minor_locator(NullLocator())
+        plots.plain_numbers(axes.xaxis)
+        axes.set_xticks(np.sort(xs)[:: math.ceil(len(xs) / 11)])
+        axes.autoscale_view()
+    elif all(isinstance(x, int) for x in panel.xs):
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    if all(line.measure in SHARES for line in panel.lines):
+        _percentages(axes)
+
+
+def _percentages(axes: Axes) -> None:
+    """Up to 100%, and down to the next twentieth below the data."""
+    lowest = axes.dataLim.y0 if np.isfinite(axes.dataLim.y0) else 0
+    floor = min(0.9, math.floor(lowest * 20) / 20)
+    axes.set_ylim(floor - 0.02 * (1 - floor), 1 + 0.05 * (1 - floor))
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def _published(axes: Axes, panel: Panel, xs: Any) -> None:
+    for result in panel.published:
+        if result.value is None or result.mark == "none":
+            continue
+        text = f"published: {100 * result.value:g}%"
+        look: dict[str, Any] = {"fontsize": 9, "textcoords": "offset points", "zorder": 6}
+        if result.mark == "point" and panel.x in result.where:
+            spot = xs[panel.xs.index(result.where[panel.x])], result.value
+            axes.plot(*spot, "*", color=plots.INK, mec=plots.PAPER, markersize=15, zorder=5)
+            axes.annotate(text, spot, (8, 9), ha="right", **look)
+        else:
+            axes.axhline(result.value, color=plots.INK, linewidth=1, linestyle=(0, (4, 3)))
+            edge = axes.get_yaxis_transform()
+            means = np.array([_curves(line)[0] for line in panel.lines])[:, np.argsort(xs)]
+            gaps = np.nan_to_num(abs(means - result.value), nan=1)
+            right = bool(gaps[:, -2:].min() > gaps[:, :3].min())  # the end with more room
+            look |= {"xycoords": edge, "ha": "right" if right else "left"}
+            axes.annotate(text, (right, result.value), (-6 if right else 6, 4), **look)
+        low, high = axes.get_ylim()
+        axes.set_ylim(min(low, result.value - 0.05), max(high, result.value + 0.09 * (high - low)))
+
+
+def learning(outcomes: Sequence[Outcome]) -> Figure:
+    """Every training stage's passes, end to end."""
+    with plots.figure(9, 3.6) as figure:
+        axes, before = figure.subplots(), 0
+        for outcome in outcomes:
+            history = outcome.history()
+            passes = before + 1 + np.arange(len(history))
+            curves = {
+                "Answered rightly during the pass": [1 - p["errors"] / p["cards"] for p in history],
+                "Watched deck, after the pass": outcome.watched,
+                "Needed no correction": [1 - p["corrections"] / p["cards"] for p in history]
+                * (outcome.settings.procedure == "correct" and outcome.settings.margin > 0),
+            }
+            for (label, values), colour in zip(curves.items(), plots.SERIES, strict=False):
+                if values:
+                    marker = "o" if len(values) <= 60 else ""
+                    axes.plot(passes, values, color=colour, marker=marker, ms=3.5, label=label)
+            if len(outcomes) > 1:
+                axes.axvline(before + 0.5, color=plots.GREY, linewidth=0.8, linestyle=":")
+                edge = axes.get_xaxis_transform()
+                axes.text(before + 0.5, 1.02, outcome.stage.name, transform=edge, fontsize=9)
+            before += len(history)
+        axes.set(xlabel="Pass", ylabel="Cards", xlim=(0.5, before + 0.5))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+        axes.grid(axis="y")
+        _percentages(axes)
+        keys = {
+            str(line.get_label()): line for line in axes.lines if str(line.get_label())[0] != "_"
+        }
+        figure.legend(keys.values(), keys, loc="outside lower center", ncols=3)
+    return figure
+
+
+def potentiometers(machine: Machine) -> Figure:
+    """How many stand at each position."""
+    values, s = machine.weights[machine.potentiometers.wired], machine.settings
+    reach = max(float(abs(values).max()), s.step)
+    width = s.step * math.ceil(reach / s.step / 40)  # whole steps, or the bars would alternate
+    half = math.ceil(reach / width)
+    counts, edges = np.histogram(values, (np.arange(-half, half + 2) - 0.5) * width)
+    middles = (edges[1:] + edges[:-1]) / 2
+    with plots.figure(9, 2.8) as figure:
+        axes = figure.subplots()
+        colours = np.array([plots.BLUE, plots.GREY, plots.AMBER])[np.sign(middles).astype(int) + 1]
+        axes.bar(middles, counts, 0.85 * width, color=colours)
+        if s.travel <= 2 * reach:
+            for stop in -s.travel, s.travel:
+                axes.axvline(stop, color=plots.INK, linewidth=1, linestyle=(0, (4, 3)))
+                axes.text(stop, 1.02, "end stop", ha="center", transform=axes.get_xaxis_transform())
+        axes.set(xlabel="Position", ylabel="Potentiometers")
+        axes.grid(axis="y")
+    return figure

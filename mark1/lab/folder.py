@@ -1,0 +1,96 @@
+"""The results folder: finding one that holds nothing to lose, and writing into it."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import Mark1Error
+from mark1.files import StrPath, check_writable, replacing, spreadsheet_text
+from mark1.lab.plan import Plan
+
+JOURNAL = "unfinished.jsonl"
+WRITTEN = (
+    *("results.json", "report.html", "plot.png", "sweep.csv", JOURNAL),
+    *("history.csv", "confusion.csv"),
+)
+
+
+@dataclass(frozen=True)
+class Folder:
+    path: Path
+    resumed: bool = False
+
+    def begin(self, plan: Plan) -> None:
+        """Clear away an earlier run's results, and record what this one is."""
+        try:
+            for name in () if self.resumed else WRITTEN:
+                (self.path / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise Mark1Error(f"cannot replace {error.filename}: {error.strerror}") from None
+        self.write("run.toml", plan.file.text)
+        self.write_json("settings.json", plan.record())
+
+    def write(self, name: str, text: str) -> None:
+        with replacing(self.path / name) as file:
+            file.write(text.encode())
+
+    def write_json(self, name: str, value: object) -> None:
+        self.write(name, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+
+    def write_csv(self, name: str, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> None:
+        text = io.StringIO()
+        for cells in [columns, *([row.get(column) for column in columns] for row in rows)]:
+            csv.writer(text).writerow(
+                spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells
+            )
+        self.write(name, text.getvalue())
+
+
+def claim(plan: Plan, out: StrPath | None, overwrite: bool) -> Folder:
+    """An empty folder, or one that holds this very sweep unfinished, or one to be overwritten."""
+    first = Path(f"{plan.file.path.stem}-results" if out is None else out)
+    try:
+        if out is None and not overwrite:
+            names = (Path(f"{first}-{number}") if number > 1 else first for number in count(1))
+            folder = next(filter(None, (_new_or_unfinished(path, plan) for path in names)))
+        else:
+            folder = _given(first, plan, overwrite)
+    except OSError as error:
+        raise Mark1Error(f"cannot keep results in {first}: {error.strerror}") from None
+    check_writable(folder.path / "results.json")
+    return folder
+
+
+def _new_or_unfinished(path: Path, plan: Plan) -> Folder | None:
+    try:
+        path.mkdir(parents=True)
+    except FileExistsError:
+        return Folder(path, resumed=True) if _fingerprint(path) == plan.fingerprint else None
+    return Folder(path)
+
+
+def _given(path: Path, plan: Plan, overwrite: bool) -> Folder:
+    if folder := _new_or_unfinished(path, plan):
+        return Folder(path) if overwrite else folder
+    if not any(not entry.name.startswith(".") for entry in path.iterdir()):
+        return Folder(path)
+    if not all((path / name).is_file() for name in ("run.toml", "settings.json")):
+        raise Mark1Error(f"{path} holds files that are not a run's results: name a new folder")
+    if overwrite:
+        return Folder(path)
+    held = "earlier results"
+    if _fingerprint(path):
+        held = "an unfinished sweep, but the run file, its data or the software has changed since"
+    raise Mark1Error(f"{path} holds {held}: name another folder, or add --overwrite")
+
+
+def _fingerprint(path: Path) -> str | None:
+    if not (path / JOURNAL).is_file():
+        return None
+    with (path / JOURNAL).open(encoding="ascii", errors="replace") as journal:
+        return journal.readline().strip().strip('"')

@@ -1,0 +1,199 @@
+"""A sweep's rows, gathered over the seeds into the panels of its plot and its tables."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.errors import Mark1Error
+from mark1.lab import words
+from mark1.lab.runfile import Axis, RunFile, Where
+from mark1.lab.schema import SHARES, Measured, Plot, Published, Train, check_names, within
+
+Row = dict[str, Any]
+
+
+class Spread(NamedTuple):
+    """One figure over the seeds. `low` and `high` are the 10th and 90th percentiles."""
+
+    mean: float
+    low: float
+    high: float
+    seeds: int
+
+    @classmethod
+    def of(cls, values: list[float]) -> "Spread | None":
+        if not values:
+            return None
+        low, high = np.percentile(values, [10, 90]).tolist()
+        return cls(float(np.mean(values)), low, high, len(values))
+
+
+@dataclass(frozen=True)
+class Line:
+    label: str
+    stage: str
+    measure: str
+    where: Where  # the values that set it apart from the panel's other lines
+    values: list[list[float]]  # for each x, one for each seed
+
+    @property
+    def spreads(self) -> list[Spread | None]:
+        return [Spread.of(values) for values in self.values]
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    x: str | None
+    x_label: str
+    xs: list[Any]
+    lines: list[Line]
+    published: list[Published]
+
+    @property
+    def y_label(self) -> str:
+        names = list(dict.fromkeys(line.measure.removesuffix("_formula") for line in self.lines))
+        if len(names) == 1:
+            return words.MEASURES[names[0]]
+        return "Share" if set(names) <= set(SHARES) else "Value"
+
+    def table(self, spread: bool = True) -> list[list[str]]:
+        """A heading, and the mean and spread of each line at each x."""
+        columns = [
+            [
+                words.spread(line.measure, s if spread or not s else [s.mean] * 3)
+                for s in line.spreads
+            ]
+            for line in self.lines
+        ]
+        heading = [self.x_label, *(line.label for line in self.lines)]
+        return [heading, *map(list, zip(map(words.value, self.xs), *columns, strict=True))]
+
+    def as_json(self) -> dict[str, Any]:
+        lines = [
+            {"label": line.label, "stage": line.stage, "measure": line.measure, "where": line.where}
+            | {"spreads": [spread and spread._asdict() for spread in line.spreads]}
+            for line in self.lines
+        ]
+        return {"title": self.title, "x": self.x, "values": self.xs, "lines": lines}
+
+
+def check(file: RunFile) -> None:
+    """That [[plot]] and [[published]] speak of what the sweep will have."""
+    if not file.is_sweep:
+        if file.plots or file.published:
+            raise Mark1Error("[[plot]] and [[published]] need a sweep: add seeds under [machine]")
+        return
+    if not _measured(file):
+        raise Mark1Error("a sweep needs a stage that measures something: train, test or probe")
+    for number, plot in enumerate(file.plots, 1):
+        with within(f"plot {number}"):
+            check_names(filter(None, [plot.x]), (axis.name for axis in file.axes), "list called")
+            if plot.x in plot.where:
+                raise Mark1Error(f"{plot.x} is the x, so where cannot hold it still")
+            _check_choice(file, plot.stages or _usual_stages(file), plot.y or [], plot.where)
+    for number, result in enumerate(file.published, 1):
+        with within(f"published {number}"):
+            _check_choice(file, [result.stage], [result.measure], result.where)
+            if loose := [a.name for a in _acting(file, result.stage) if a.name not in result.where]:
+                raise Mark1Error(f"where needs a value for {loose[0]}")
+
+
+def arrange(file: RunFile, rows: list[Row]) -> list[Panel]:
+    plots = file.plots or [Plot(stages=[stage]) for stage in _usual_stages(file)]
+    return [_panel(file, plot, rows) for plot in plots]
+
+
+def comparisons(file: RunFile, rows: list[Row]) -> list[dict[str, Any]]:
+    """Each published result, with ours beside it."""
+    beside = []
+    for result in file.published:
+        values = _gather(file, rows, result.stage, result.measure, [], result.where)[()]
+        ours = Spread.of(values)
+        beside.append(result.model_dump(exclude={"mark"}) | {"ours": ours and ours._asdict()})
+    return beside
+
+
+def _measured(file: RunFile) -> dict[str, Measured]:
+    return {stage.name: stage for stage in file.stages if isinstance(stage, Measured)}
+
+
+def _usual_stages(file: RunFile) -> list[str]:
+    stages = _measured(file)
+    return [name for name, stage in stages.items() if not isinstance(stage, Train)] or list(stages)
+
+
+def _acting(file: RunFile, stage: str) -> list[Axis]:
+    """The axes that can make a difference to a stage: those that do not come after it."""
+    place = [one.name for one in file.stages].index(stage)
+    return [axis for axis in file.axes if axis.stage <= place]
+
+
+def _check_choice(file: RunFile, stages: list[str], measures: list[str], where: Where) -> None:
+    axes = {axis.name: axis.values for axis in file.axes}
+    check_names(stages, _measured(file), "measuring stage")
+    for stage in stages:
+        check_names(measures, _measured(file)[stage].MEASURES, "measure")
+    check_names(where, axes, "list called")
+    for name, value in where.items():
+        if value not in axes[name]:
+            raise Mark1Error(f"where has {name} = {value!r}, which is not one of {axes[name]}")
+
+
+def _gather(
+    file: RunFile, rows: list[Row], stage: str, measure: str, by: list[str], where: Where
+) -> dict[tuple[Any, ...], list[float]]:
+    """Each seed's figure, for each combination of the axes `by`."""
+    held = {axis.name: axis.values[0] for axis in file.axes} | where
+    fixed = [(name, value) for name, value in held.items() if name not in by]
+    values = defaultdict(list)
+    for row in rows:
+        wanted = row.get("stage") == stage and row[measure] is not None
+        if wanted and all(row[name] == value for name, value in fixed):
+            values[tuple(row[name] for name in by)].append(float(row[measure]))
+    return values
+
+
+def _panel(file: RunFile, plot: Plot, rows: list[Row]) -> Panel:
+    stages = plot.stages or _usual_stages(file)
+    x = _x_axis(file, plot, stages)
+    lines = []
+    for stage in stages:
+        free = [a for a in _acting(file, stage) if a is not x and a.name not in plot.where]
+        names = [axis.name for axis in free]
+        measures = plot.y or [_measured(file)[stage].MEASURES[0]]
+        by = [*names, x.name] if x else names
+        found = {one: _gather(file, rows, stage, one, by, plot.where) for one in measures}
+        for values, measure in product(product(*(axis.values for axis in free)), measures):
+            where = dict(zip(names, values, strict=True))
+            parts = [stage] * (len(stages) > 1) + [words.where(where)]
+            parts += [words.MEASURES[measure]] * (len(measures) > 1)
+            label = ", ".join(filter(None, parts)) or words.MEASURES[measure]
+            keys = [(*values, at) for at in x.values] if x else [values]
+            series = [found[measure][key] for key in keys]
+            lines.append(Line(label, stage, measure, where, series))
+    published = [one for one in file.published if any(_is_on(one, plot, ln) for ln in lines)]
+    title = plot.title or ", ".join(stages)
+    if not x:
+        return Panel(title, None, plot.x_label or "", ["all seeds"], lines, published)
+    return Panel(title, x.name, plot.x_label or x.name, x.values, lines, published)
+
+
+def _x_axis(file: RunFile, plot: Plot, stages: list[str]) -> Axis | None:
+    """The one asked for, or else the longest list of numbers, or else of words."""
+    if plot.x:
+        return next(axis for axis in file.axes if axis.name == plot.x)
+    free = [axis for stage in stages for axis in _acting(file, stage)]
+    return max(
+        (axis for axis in free if axis.name not in plot.where),
+        key=lambda axis: (not isinstance(axis.values[0], str | bool), len(axis.values)),
+        default=None,
+    )
+
+
+def _is_on(result: Published, plot: Plot, line: Line) -> bool:
+    same = (result.stage, result.measure) == (line.stage, line.measure)
+    return same and all(result.where.get(name, at) == at for name, at in plot.where.items())

@@ -1,0 +1,212 @@
+"""From a run file to work that is known to make sense: data read, and every setting resolved."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mark1.errors import Mark1Error, nearest
+from mark1.hardware import presets
+from mark1.hardware.classes import Label, as_classes, class_numbers
+from mark1.hardware.machine import Machine
+from mark1.hardware.settings import WIRING, Settings
+from mark1.lab import cards, panels
+from mark1.lab.cards import Packed, Shelf
+from mark1.lab.runfile import Recipe, RunFile
+from mark1.lab.schema import Change, Damage, Save, Showing, Stage, Train, check_names, within
+from mark1.stimuli import load_deck
+from mark1.stimuli.deck import Deck
+
+Decks = dict[tuple[str, str | None], Deck]  # by source and ink
+
+
+@cache
+def versions() -> dict[str, str]:
+    """Of the software that results depend on."""
+    return {name: version(name) for name in ("mark1", "numpy", "pillow")}
+
+
+@dataclass(frozen=True)
+class Kit:
+    """All that a worker needs besides its points, so that it never opens a file."""
+
+    classes: list[Label]
+    loaded: Machine | None
+    shelf: Shelf
+    versions: dict[str, str]
+
+    def build(self, settings: Settings) -> Machine:
+        if not self.loaded:
+            return Machine(self.classes, **settings.model_dump())
+        machine = self.loaded.copy()
+        machine.change(**settings.model_dump())
+        return machine
+
+
+class Setup(NamedTuple):
+    """A recipe, and either the settings that its machine starts with or why it cannot be built."""
+
+    recipe: Recipe
+    settings: Settings | None
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Plan:
+    file: RunFile
+    kit: Kit
+    setups: list[Setup]
+    digests: dict[str, str]  # of every file that is read
+
+    @cached_property
+    def seeds(self) -> list[int]:
+        return self.file.seeds or sorted({s.settings.seed for s in self.setups if s.settings})
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two plans only if their results may be mixed."""
+        return hashlib.sha256(json.dumps(self.record(), sort_keys=True).encode()).hexdigest()
+
+    def record(self) -> dict[str, Any]:
+        """Everything that decides the results."""
+        return {
+            "versions": self.kit.versions | {"python": platform.python_version()},
+            "data": self.digests,
+            "classes": self.kit.classes,
+            "seeds": self.seeds,
+            "runs": [
+                {
+                    "where": setup.recipe.where,
+                    "settings": setup.settings and setup.settings.model_dump(exclude={"seed"}),
+                    "stages": [stage.model_dump() for stage in setup.recipe.stages],
+                }
+                for setup in self.setups
+            ],
+        }
+
+
+def prepare(file: RunFile) -> Plan:
+    """Raise now whatever can be known to go wrong later."""
+    with within(file.path):
+        _check_stages(file)
+        panels.check(file)
+        decks, digests, loaded = _open_decks(file), {}, None
+        if file.start.load:
+            path = _beside(file, file.start.load)
+            loaded = Machine.load(path)
+            digests[file.start.load] = hashlib.sha256(path.read_bytes()).hexdigest()
+        kit = Kit(loaded.classes if loaded else _classes(file, decks), loaded, Shelf(), versions())
+        for (source, _), deck in decks.items():
+            with within(source):
+                class_numbers(deck.classes, kit.classes, len(deck.classes))
+        setups, wanted = _set_up(file, kit, decks)
+        files = {key: Packed.of(decks[key[:2]], key[2]) for key in sorted(wanted, key=str)}
+    for key, packed in files.items():
+        digests[", ".join(filter(None, key))] = packed.digest()
+    return Plan(file, replace(kit, shelf=Shelf(files)), setups, digests)
+
+
+def _check_stages(file: RunFile) -> None:
+    saved = [stage.stem.casefold() for stage in file.stages if isinstance(stage, Save)]
+    if twice := [name for name in saved if saved.count(name) > 1 or name == "machine"]:
+        raise Mark1Error(f"save: the name {twice[0]!r} is taken by another machine of this run")
+    if file.is_sweep and any(isinstance(stage, Train) and stage.watch for stage in file.stages):
+        raise Mark1Error("a sweep keeps no history to watch: list values for epochs instead")
+
+
+def _showings(stage: Stage) -> Iterator[Showing]:
+    if isinstance(stage, Showing):
+        yield stage
+    if isinstance(stage, Train) and (exam := stage.exam()):
+        yield exam
+
+
+def _beside(file: RunFile, path: str) -> Path:
+    if "\0" in path:
+        raise Mark1Error(f"{path!r} is not a path")
+    return file.path.parent / Path(path).expanduser()
+
+
+def _open_decks(file: RunFile) -> Decks:
+    """Every data file, and a sample of every built-in deck."""
+    decks: Decks = {}
+    for number, stage in enumerate(file.stages, 1):
+        for showing in _showings(stage):
+            for source in showing.decks:
+                with within(f"stage {number}"):
+                    if showing.cards and not cards.is_drawn(source):
+                        raise Mark1Error(f"cards applies to built-in decks, and not to {source}")
+                    if (source, showing.ink) not in decks:
+                        decks[source, showing.ink] = _open(file, source, showing.ink)
+    return decks
+
+
+def _open(file: RunFile, source: str, ink: Any) -> Deck:
+    if cards.is_drawn(source):
+        return cards.draw(source, 0, 1, fresh=False)
+    path = _beside(file, source)
+    if not path.exists():
+        hint = nearest(source.partition(":")[0], cards.DRAWN)
+        raise Mark1Error(f"there is no file or folder {path}; for a built-in deck, {hint}")
+    return load_deck(path, ink=ink)
+
+
+def _classes(file: RunFile, decks: Decks) -> list[Label]:
+    """Those that the machine is taught, or failing that shown. A bare probe needs none."""
+    taught = [decks[s, t.ink] for t in file.stages if isinstance(t, Train) for s in t.decks]
+    names = [name for deck in taught or decks.values() for name in deck.classes]
+    return as_classes(dict.fromkeys(names or ["off", "on"]))
+
+
+def _set_up(file: RunFile, kit: Kit, decks: Decks) -> tuple[list[Setup], set[Any]]:
+    """Resolve each recipe, and find under which framings each data file is seen."""
+    setups: list[Setup] = []
+    wanted: set[Any] = set()
+    for recipe in file.recipes:
+        try:
+            with within("[machine]"):
+                settings = _settings(recipe, kit, decks)
+            wanted.update(_rehearse(recipe, settings, len(kit.classes), decks))
+            setups.append(Setup(recipe, settings))
+        except Mark1Error as error:
+            setups.append(Setup(recipe, None, str(error)))
+
+    # A grid may have impossible corners, but a value that works nowhere is a slip.
+    works = {item for setup in setups if setup.settings for item in setup.recipe.where.items()}
+    slips = [(set(setup.recipe.where.items()) - works, setup.problem) for setup in setups]
+    for unused, problem in sorted(slips, key=lambda slip: len(slip[0])):
+        if problem and (unused or not file.axes):
+            raise Mark1Error(problem)
+    return setups, wanted
+
+
+def _settings(recipe: Recipe, kit: Kit, decks: Decks) -> Settings:
+    if not kit.loaded:
+        framing = next((deck.framing for deck in decks.values() if deck.framing), None)
+        implied: dict[str, Any] = {"framing": framing} if framing else {}
+        return presets.choose(len(kit.classes), **implied | recipe.settings)
+    if fixed := [name for name in recipe.settings if name in WIRING]:
+        raise Mark1Error(f"{fixed[0]} cannot go with load: a saved machine is already wired")
+    return presets.amend(kit.loaded.settings, len(kit.classes), **recipe.settings)
+
+
+def _rehearse(recipe: Recipe, settings: Settings, classes: int, decks: Decks) -> Iterator[Any]:
+    """Go through the stages without a machine, naming the shelf's entries that they will use."""
+    for number, stage in enumerate(recipe.stages, 1):
+        with within(f"stage {number}"):
+            if isinstance(stage, Change | Damage):
+                settings = presets.amend(settings, classes, **stage.settings)
+            for showing in _showings(stage):
+                own = [decks[source, showing.ink] for source in showing.decks]
+                check_names(showing.favour, (c for deck in own for c in deck.classes), "class")
+                cards.copies(showing, np.concatenate([d.labels for d in own]), showing.cards or 1)
+                for source in showing.decks:
+                    if not cards.is_drawn(source):
+                        yield source, showing.ink, settings.framing

@@ -1,0 +1,260 @@
+"""Reading a run file. A list where one value belongs becomes an axis of a sweep."""
+
+import math
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from mark1 import limits
+from mark1.errors import Mark1Error
+from mark1.files import StrPath
+from mark1.hardware.settings import Settings
+from mark1.lab import schema
+from mark1.lab.schema import STAGES, Document, Plot, Published, Stage, Start, check_names, within
+
+SWEPT_KEYS = ("epochs", "trials", "shuffle", "cards", "repeat", "shift", "probe", "overlap")
+MACHINE = -1  # the place of [machine] among the stages
+
+Where = dict[str, Any]  # a value for each of some axes
+
+
+class Axis(NamedTuple):
+    name: str
+    values: list[Any]
+    stage: int
+    keys: tuple[str, ...]  # where its values go in the table
+
+
+class Recipe(NamedTuple):
+    """The run that one value of each axis makes."""
+
+    where: Where
+    settings: dict[str, Any]
+    stages: tuple[Stage, ...]
+
+
+@dataclass(frozen=True)
+class RunFile:
+    path: Path
+    text: str
+    document: Document
+    start: Start
+    seeds: list[int] | None  # None where the file does not sweep them
+    axes: list[Axis]
+    recipes: list[Recipe]
+    plots: list[Plot]
+    published: list[Published]
+
+    @property
+    def title(self) -> str:
+        return self.document.title or self.path.stem
+
+    @property
+    def is_sweep(self) -> bool:
+        return bool(self.axes or self.seeds)
+
+    @property
+    def stages(self) -> tuple[Stage, ...]:
+        """The first recipe's stages. Names, kinds and decks are the same in all."""
+        return self.recipes[0].stages
+
+
+def read(path: StrPath, seeds: int | None = None) -> RunFile:
+    """Read and check a run file. `seeds` replaces the number that it gives."""
+    with within(path):
+        text = _text(Path(path))
+        document = _document(text)
+        with within("[machine]"):
+            settings = document.machine | ({} if seeds is None else {"seeds": seeds})
+            start = Start.read({k: settings.pop(k) for k in Start.model_fields if k in settings})
+            check_names(settings, [*Settings.model_fields, *Start.model_fields], "setting")
+            swept_seeds = _seeds(settings, start)
+        tables = _named(document.stage)
+        axes = _axes(settings, document.variant, tables)
+        points = math.prod(len(axis.values) for axis in axes) * len(swept_seeds or [0])
+        if points > limits.SWEEP_POINTS:
+            raise Mark1Error(f"{points:,} points are past the limit of {limits.SWEEP_POINTS:,}")
+        recipes = _recipes(settings, document.variant, tables, axes)
+        plots = _tables(Plot, document.plot)
+        published = _tables(Published, document.published)
+    return RunFile(Path(path), text, document, start, swept_seeds, axes, recipes, plots, published)
+
+
+def _text(path: Path) -> str:
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limits.RUN_FILE_BYTES + 1)
+    except OSError as error:
+        raise Mark1Error(f"cannot read it: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise Mark1Error("it is not UTF-8 text: a run file is TOML, saved as UTF-8") from None
+    if len(text) > limits.RUN_FILE_BYTES:
+        raise Mark1Error(f"it is past a run file's limit of {limits.RUN_FILE_BYTES:,} bytes")
+    return text
+
+
+def _document(text: str) -> Document:
+    try:
+        top = tomllib.loads(text)
+    except RecursionError:
+        raise Mark1Error("its brackets are nested too deeply") from None
+    except ValueError as error:
+        raise Mark1Error(f"it is not valid TOML: {error}{_culprit(text, str(error))}") from None
+    for key, value in top.items():
+        if key in Settings.model_fields or key in Start.model_fields:
+            raise Mark1Error(f"{key} belongs under [machine]")
+        if key in STAGES:
+            raise Mark1Error(f"{key} belongs under a [[stage]], as {key} = ...")
+        if key == "sweep":
+            raise Mark1Error("there is no [sweep]: list a setting's values where it stands")
+        if key in ("stage", "plot", "published") and isinstance(value, dict):
+            raise Mark1Error(f"[{key}] needs double brackets: [[{key}]]")
+    document = Document.read(top)
+    if not document.stage:
+        raise Mark1Error('it has no stages: add [[stage]] and, under it, train = "letters:AEOX"')
+    return document
+
+
+def _culprit(text: str, complaint: str) -> str:
+    """The line that TOML stumbled on, and the likely slip."""
+    number = re.search(r"at line (\d+)", complaint)
+    line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()[:100]
+    slips = {
+        r"[\u2018\u2019\u201c\u201d]": "use straight quotation marks",
+        r"\\": "write paths with / or in 'single quotes'",
+        r"= *(True|False)": "write true and false in small letters",
+        r"= *\[? *[A-Za-z]": "put words in quotation marks",
+        r"= *(\.\d|\d+,\d|[\d.]+ *%)": "write a fraction as 0.5",
+    }
+    hint = next((f"; {advice}" for slip, advice in slips.items() if re.search(slip, line)), "")
+    return f" in {line!r}{hint}" if line else ""
+
+
+def _seeds(settings: dict[str, Any], start: Start) -> list[int] | None:
+    """Take the seeds out of `settings`, if there are several."""
+    listed = isinstance(settings.get("seed"), list)
+    if not (listed or start.seeds):
+        return None
+    if start.load or (listed and start.seeds):
+        other = "load, since a saved machine keeps its own" if start.load else "a list for seed"
+        raise Mark1Error(f"seeds cannot go with {other}")
+    given = _values("seed", settings.pop("seed")) if listed else [settings.pop("seed", 0)]
+    for seed in given:
+        if type(seed) is not int or not 0 <= seed < 2**62:
+            raise Mark1Error(f"seed cannot be {seed!r}: it should be a whole number, 0 or more")
+    return given if listed else [given[0] + more for more in range(start.seeds or 1)]
+
+
+def _named(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Give each stage a name of its own: train, test, test-2 and so on."""
+    named, seen = [], Counter[str]()
+    for number, table in enumerate(tables, 1):
+        with within(f"stage {number}"):
+            kind = _kind(table)
+        seen[kind] += 1
+        named.append({"name": kind if seen[kind] == 1 else f"{kind}-{seen[kind]}"} | table)
+    for name, times in Counter(str(table["name"]) for table in named).items():
+        if times > 1:
+            raise Mark1Error(f"two stages have the name {name!r}")
+    return named
+
+
+def _kind(table: dict[str, Any]) -> str:
+    kinds = [key for key in table if key in STAGES]
+    if not kinds:
+        others = {key for stage in STAGES.values() for key in stage.model_fields}
+        check_names([key for key in table if key not in others], STAGES, "key")
+        raise Mark1Error(f"it needs one of the keys {', '.join(STAGES)}")
+    if len(kinds) > 1:
+        raise Mark1Error(f"it has both {kinds[0]} and {kinds[1]}: give each its own [[stage]]")
+    if misplaced := [key for key in table if key in Settings.model_fields or key == "seeds"]:
+        raise Mark1Error(f"{misplaced[0]} belongs under [machine], or in a stage's change = {{ }}")
+    return kinds[0]
+
+
+def _axes(
+    settings: dict[str, Any], variants: dict[str, dict[str, Any]], tables: list[dict[str, Any]]
+) -> list[Axis]:
+    axes = [Axis("variant", list(variants), MACHINE, ())] if variants else []
+    places: list[tuple[int, tuple[str, ...], Any]] = [
+        (MACHINE, (key,), value) for key, value in settings.items()
+    ]
+    for stage, table in enumerate(tables):
+        for key, value in table.items():
+            if key in SWEPT_KEYS:
+                places.append((stage, (key,), value))
+            elif key in ("change", "damage") and isinstance(value, dict):
+                places += [(stage, (key, inner), item) for inner, item in value.items()]
+    places = [place for place in places if isinstance(place[2], list)]
+    uses = Counter(keys[-1] for _, keys, _ in places)
+    for stage, keys, values in places:
+        name = keys[-1]
+        if uses[name] > 1 and stage != MACHINE:
+            name = f"{tables[stage]['name']}.{name}"
+        axes.append(Axis(name, _values(name, values), stage, keys))
+    return axes
+
+
+def _values(name: str, values: list[Any]) -> list[Any]:
+    if not values or not all(isinstance(value, int | float | str) for value in values):
+        raise Mark1Error(f"{name} cannot be {values!r}: list one or more numbers or words")
+    if len(set(values)) < len(values):
+        raise Mark1Error(f"{name} lists {Counter(values).most_common(1)[0][0]!r} twice")
+    return values
+
+
+def _versions(
+    table: dict[str, Any], stage: int, axes: list[Axis]
+) -> Iterator[tuple[Where, dict[str, Any]]]:
+    """The table with one value in the place of each list, in every combination."""
+    own = [axis for axis in axes if axis.stage == stage and axis.keys]
+    for values in product(*(axis.values for axis in own)):
+        version = dict(table)
+        for axis, value in zip(own, values, strict=True):
+            outer, *inner = axis.keys
+            version[outer] = version[outer] | {inner[0]: value} if inner else value
+        yield {axis.name: value for axis, value in zip(own, values, strict=True)}, version
+
+
+def _recipes(
+    settings: dict[str, Any],
+    variants: dict[str, dict[str, Any]],
+    tables: list[dict[str, Any]],
+    axes: list[Axis],
+) -> list[Recipe]:
+    with within("[machine]"):
+        recipes = [Recipe(*version, ()) for version in _versions(settings, MACHINE, axes)]
+        for recipe in recipes:
+            schema.check_settings(recipe.settings)
+    for name, own in variants.items():
+        with within(f"variant {name!r}"):
+            schema.check_settings(own)
+            if swept := [key for key in own if key in recipes[0].where or key == "seed"]:
+                raise Mark1Error(f"{swept[0]} can only be varied under [machine]")
+    if variants:
+        recipes = [
+            Recipe({"variant": name} | recipe.where, recipe.settings | own, ())
+            for (name, own), recipe in product(variants.items(), recipes)
+        ]
+    for number, table in enumerate(tables):
+        with within(f"stage {number + 1}"):
+            kind = STAGES[_kind(table)]
+            versions = [(where, kind.read(one)) for where, one in _versions(table, number, axes)]
+        recipes = [
+            Recipe(recipe.where | where, recipe.settings, (*recipe.stages, stage))
+            for recipe, (where, stage) in product(recipes, versions)
+        ]
+    return recipes
+
+
+def _tables(kind: Any, tables: list[dict[str, Any]]) -> list[Any]:
+    parsed = []
+    for number, table in enumerate(tables, 1):
+        with within(f"{kind.__name__.lower()} {number}"):
+            parsed.append(kind.read(table))
+    return parsed

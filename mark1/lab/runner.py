@@ -1,0 +1,81 @@
+"""Carrying out a run file, from reading it to the folder of results."""
+
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from mark1.errors import Mark1Error
+from mark1.files import StrPath
+from mark1.hardware.machine import Machine
+from mark1.lab import runfile, single, sweep, workers
+from mark1.lab.bench import Bench, Progress, silent
+from mark1.lab.folder import Folder, claim
+from mark1.lab.plan import Plan, prepare
+from mark1.lab.schema import within
+
+MOST_JOBS = 1024
+
+
+@dataclass(frozen=True)
+class Results:
+    file: runfile.RunFile
+    folder: Path
+    summary: dict[str, Any]  # what results.json holds
+    rows: list[dict[str, Any]]  # a sweep's CSV, or a single run's stages
+    machine: Machine | None = None  # a single run's, as the last stage left it
+
+    @property
+    def passed(self) -> bool:
+        return bool(self.summary["passed"])
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.file.title!r} in {self.folder}>"
+
+
+def run(
+    path: StrPath,
+    out: StrPath | None = None,
+    *,
+    overwrite: bool = False,
+    seeds: int | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = silent,
+    begun: Callable[[Folder], object] = lambda _: None,
+) -> Results:
+    """Carry out a run file. `begun` is told the results folder before the work starts."""
+    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
+        raise Mark1Error(f"jobs cannot be {jobs}: it should be from 1 to {MOST_JOBS:,}")
+    if jobs and scheduler:
+        raise Mark1Error("--jobs is for this computer, so it cannot go with --scheduler")
+    file = runfile.read(path, seeds)
+    if scheduler is not None and not file.is_sweep:
+        raise Mark1Error(f"--scheduler is for sweeps, and {path} has no lists and no seeds")
+    with progress("Reading the data", None):
+        plan = prepare(file)
+
+    def open_folder() -> Folder:
+        folder = claim(plan, out, overwrite)
+        folder.begin(plan)
+        begun(folder)
+        return folder
+
+    if not file.is_sweep:
+        bench = Bench(_only_machine(plan), plan.kit.shelf, progress)
+        folder = open_folder()
+        summary = single.run(plan, bench, folder)
+        return Results(file, folder.path, summary, summary["stages"], bench.machine)
+    with nullcontext() if scheduler is None else workers.connect(scheduler) as client:
+        here = partial(workers.on_cores, cores=jobs)
+        solve = partial(workers.on_cluster, client=client) if client else here
+        folder = open_folder()
+        return Results(file, folder.path, *sweep.run(plan, folder, solve, progress))
+
+
+def _only_machine(plan: Plan) -> Machine:
+    [settings] = [setup.settings for setup in plan.setups if setup.settings]
+    with within(plan.file.path):
+        return plan.kit.build(settings)

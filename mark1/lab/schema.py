@@ -1,0 +1,247 @@
+"""The tables of a run file, and messages that name the key at fault."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from mark1 import limits
+from mark1.errors import Mark1Error, nearest
+from mark1.hardware.presets import EPOCHS
+from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings, Share
+from mark1.lab.formulas import equal_areas
+
+FAULTS = ("dead_units", "dead_cells", "stuck_motors", "motor_spread", "noise")
+SCORES = ("accuracy", "lamp_accuracy", "matched_accuracy", "no_answer")
+CHANCES = ("pa", "pa_formula", "pc", "pc_formula")
+SHARES = (*SCORES, *CHANCES, "at_stops", "converged")
+
+Names = Annotated[
+    list[Annotated[str, Field(min_length=1)]],
+    BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
+    Field(min_length=1),
+]
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put `place` before any complaint."""
+    try:
+        yield
+    except Mark1Error as error:
+        raise Mark1Error(f"{place}: {error}") from None
+
+
+def check_names(given: Iterable[str], known: Iterable[str], noun: str) -> None:
+    names = list(known)
+    for name in given:
+        if name not in names:
+            hint = nearest(name, names) if names else "there is none at all"
+            raise Mark1Error(f"there is no {noun} {name!r}; {hint}")
+
+
+def check_settings(settings: dict[str, Any]) -> None:
+    """What can be told of settings before the classes are known."""
+    check_names(settings, Settings.model_fields, "setting")
+    for name, value in settings.items():
+        if isinstance(value, bool) or not isinstance(value, int | float | str):
+            raise Mark1Error(f"{name} cannot be {value!r}: it should be a number or a word")
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
+
+    @classmethod
+    def read(cls, table: dict[str, Any]) -> Self:
+        check_names(table, cls.model_fields, "key")
+        try:
+            parsed = cls(**table)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            key = ".".join(part for part in problem["loc"] if isinstance(part, str))
+            if problem["type"] == "missing":
+                raise Mark1Error(f"the key {key} is missing") from None
+            cause = "it should" + problem["msg"].partition("should")[2]
+            cause = cause.replace("valid dictionary", "table")
+            raise Mark1Error(f"{key} cannot be {problem['input']!r}: {cause}") from None
+        parsed.check()
+        return parsed
+
+    def check(self) -> None:
+        """Refuse what the keys' types alone allow."""
+
+
+class Stage(Table):
+    name: str = Field(min_length=1)
+
+    @property
+    def kind(self) -> str:
+        return type(self).__name__.lower()
+
+
+class Measured(Stage):
+    """A stage that gives figures, of which something may be expected."""
+
+    MEASURES: ClassVar[tuple[str, ...]]
+
+    at_least: dict[str, Annotated[float, Field(strict=False)]] = {}  # so that true is 1
+    at_most: dict[str, Annotated[float, Field(strict=False)]] = {}
+
+    def check(self) -> None:
+        for measure, bound in [*self.at_least.items(), *self.at_most.items()]:
+            check_names([measure], self.MEASURES, "measure")
+            if measure in SHARES and not 0 <= bound <= 1:
+                raise Mark1Error(f"{measure} is a share from 0 to 1, so it cannot be {bound:g}")
+
+
+class Showing(Measured):
+    """A stage that holds cards before the camera."""
+
+    cards: int | None = Field(default=None, ge=1, le=limits.CARDS)
+    repeat: int = Field(default=1, ge=1, le=limits.CARDS)
+    favour: dict[str, Annotated[int, Field(ge=0, le=limits.CARDS)]] = {}
+    shift: int = Field(default=0, ge=0, le=SIDE)
+    ink: Literal["dark", "light"] | None = None
+
+    @property
+    def decks(self) -> list[str]:
+        decks: list[str] = getattr(self, self.kind)
+        return decks
+
+
+class Test(Showing):
+    MEASURES = (*SCORES, "total")
+
+    test: Names
+    fresh: bool = True
+
+    def check(self) -> None:
+        super().check()
+        if self.cards and self.fresh:
+            raise Mark1Error("cards sizes a training deck, so here it needs fresh = false")
+
+
+class Train(Showing):
+    MEASURES = (*SCORES, "total", "passes", "converged", "at_stops")
+
+    train: Names
+    epochs: int = Field(default=EPOCHS, ge=0)
+    trials: int | None = Field(default=None, ge=0)
+    shuffle: bool = True
+    watch: Names | None = None
+
+    def check(self) -> None:
+        super().check()
+        if self.trials is not None and (self.watch or "epochs" in self.model_fields_set):
+            raise Mark1Error(
+                "trials counts cards, not passes, so it cannot go with epochs or watch"
+            )
+
+    def exam(self) -> Test | None:
+        """The test that `watch` sets after every pass."""
+        if not self.watch:
+            return None
+        return Test(name=self.name, test=self.watch, shift=self.shift, ink=self.ink)
+
+
+class Change(Stage):
+    change: dict[str, Any]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.change
+
+    def check(self) -> None:
+        check_settings(self.change)
+        if fixed := [name for name in self.change if name in WIRING]:
+            raise Mark1Error(f"changing {fixed[0]} would rewire the machine: set it in [machine]")
+
+
+class Damage(Stage):
+    damage: dict[str, Share]
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.damage
+
+    def check(self) -> None:
+        check_names(self.damage, FAULTS, "fault")
+
+
+class Probe(Measured):
+    MEASURES = CHANCES
+
+    probe: float = Field(ge=1 / CELLS, le=1 - 1 / CELLS)
+    overlap: Share = 0.0
+
+    def check(self) -> None:
+        super().check()
+        equal_areas(self.probe, self.overlap)
+
+
+class Zero(Stage):
+    zero: Literal[True]
+
+
+class Save(Stage):
+    save: str = Field(max_length=60)
+
+    @property
+    def stem(self) -> str:
+        return self.save.removesuffix(".mark1")
+
+    def check(self) -> None:
+        if not self.stem.translate(str.maketrans("-_ ", "aaa")).isalnum():
+            raise Mark1Error(
+                f"save cannot be {self.save!r}: it names a file in the results folder, "
+                "in letters, digits, spaces, - and _"
+            )
+
+
+STAGES: dict[str, type[Stage]] = {
+    kind.__name__.lower(): kind for kind in (Train, Test, Damage, Change, Zero, Probe, Save)
+}
+
+
+class Plot(Table):
+    """One panel of a sweep's plot. Whatever else varies gets a line for each value."""
+
+    x: str | None = None
+    y: Names | None = None
+    stages: Names | None = None
+    where: dict[str, Any] = {}
+    title: str | None = None
+    x_label: str | None = None
+
+
+class Published(Table):
+    """Somebody's result, and which of the sweep's figures to set beside it."""
+
+    claim: str
+    source: str
+    value: Share | None = None
+    mark: Literal["level", "point", "none"] = "level"
+    stage: str
+    measure: str = "accuracy"
+    where: dict[str, Any] = {}
+
+
+class Document(Table):
+    """The top of a run file."""
+
+    title: str | None = None
+    about: str = ""
+    notes: str = ""
+    machine: dict[str, Any] = {}
+    variant: dict[str, dict[str, Any]] = {}
+    stage: list[dict[str, Any]] = []
+    plot: list[dict[str, Any]] = []
+    published: list[dict[str, Any]] = []
+
+
+class Start(Table):
+    """The keys of [machine] that are not settings."""
+
+    load: str | None = Field(default=None, min_length=1)
+    seeds: int | None = Field(default=None, ge=1, le=limits.SWEEP_POINTS)

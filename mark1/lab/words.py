@@ -1,0 +1,97 @@
+"""Results in plain words, the same in the terminal, in a report and in the manual."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from mark1.lab.schema import SHARES, Change, Damage, Probe, Save, Showing, Stage
+
+MEASURES = {
+    "accuracy": "Answers right",
+    "lamp_accuracy": "Lamps right",
+    "matched_accuracy": "Sorted rightly",
+    "no_answer": "No answer",
+    "total": "Cards",
+    "passes": "Passes",
+    "converged": "Converged",
+    "at_stops": "At their stops",
+    "pa": "Pa",
+    "pa_formula": "Pa by formula",
+    "pc": "Pc",
+    "pc_formula": "Pc by formula",
+}
+SPREAD = "the mean, and the range of the middle 80%"
+
+
+def value(given: Any) -> str:
+    """A setting, as a run file would have it."""
+    if isinstance(given, bool):
+        return str(given).lower()
+    return f"{given:.10g}" if isinstance(given, float) else str(given)
+
+
+def where(values: dict[str, Any]) -> str:
+    return ", ".join(v if isinstance(v, str) else f"{k} {value(v)}" for k, v in values.items())
+
+
+def figure(measure: str, amount: float | None) -> str:
+    if amount is None:
+        return "none"
+    if isinstance(amount, bool):
+        return "yes" if amount else "no"
+    if measure not in SHARES:
+        return f"{amount:,.1f}".removesuffix(".0")
+    return ">99.9%" if 0.999 < amount < 1 - 1e-9 else f"{amount:.1%}"  # 100% means no error
+
+
+def spread(measure: str, over_seeds: Sequence[float] | None) -> str:
+    if not over_seeds:
+        return "none"
+    mean, low, high = (figure(measure, amount) for amount in over_seeds[:3])
+    return mean if low == high == mean else f"{mean} ({low.removesuffix('%')}\u2013{high})"
+
+
+def ours(comparison: dict[str, Any]) -> str:
+    """Our side of a published result."""
+    measure, over_seeds = comparison["measure"], list((comparison["ours"] or {}).values())
+    return f"{MEASURES[measure]}: {spread(measure, over_seeds)}"
+
+
+def task(stage: Stage) -> str:
+    match stage:
+        case Showing():
+            return f"{stage.kind} on {' and '.join(stage.decks)}"
+        case Change() | Damage():
+            return "set " + ", ".join(f"{k} to {value(v)}" for k, v in stage.settings.items())
+        case Probe():
+            return f"probe with {stage.probe:.1%} of the retina lit, overlap {stage.overlap:.0%}"
+        case Save():
+            return f"save as {stage.stem}.mark1"
+    return "turn every potentiometer back to the middle"
+
+
+def result(measures: dict[str, Any]) -> str:
+    if "pa" in measures:
+        return "Pa {pa} (formula {pa_formula}), Pc {pc} (formula {pc_formula})".format_map(
+            {name: figure(name, measures[name]) for name in SHARES if name in measures}
+        )
+    if "accuracy" not in measures:
+        return ""
+    text = f"{figure('accuracy', measures['accuracy'])} right of {measures['total']:,} cards"
+    if "passes" in measures:
+        text += f" after {measures['passes']:,} pass{'es' * (measures['passes'] != 1)}"
+        text += ", converged" * measures["converged"]
+    return text
+
+
+def verdict(judged: dict[str, Any]) -> str:
+    at = f" at {where(judged['where'] | {'seed': judged['seed']})}" if "where" in judged else ""
+    found = "none" if judged["value"] is None else f"{judged['value']:.6g}"
+    return (
+        f"{judged['stage']}{at}: {judged['measure']} should be "
+        f"{judged['rule'].replace('_', ' ')} {judged['bound']:g}, and is {found}"
+    )
+
+
+def failure(row: dict[str, Any]) -> str:
+    place = {name: at for name, at in row.items() if name not in ("point", "error")}
+    return f"{where(place)}: {row['error']}"

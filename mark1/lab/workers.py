@@ -1,0 +1,130 @@
+"""Where a sweep's points are worked out: on this computer's cores, or on a Dask cluster."""
+
+import signal
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from mark1.errors import Mark1Error
+from mark1.hardware.machine import Machine
+from mark1.hardware.settings import Settings
+from mark1.lab.bench import Bench
+from mark1.lab.plan import Kit, versions
+from mark1.lab.schema import Save, Stage
+
+PATIENCE = 10  # seconds to wait for a scheduler, and again for its first worker
+
+
+@dataclass(frozen=True)
+class Job:
+    """Points that begin alike, so that their machine is built and first trained only once."""
+
+    settings: Settings
+    common: tuple[Stage, ...]
+    endings: dict[int, tuple[Stage, ...]]  # by point number
+
+
+class Answer(NamedTuple):
+    point: int
+    measures: dict[str, dict[str, Any]]  # by stage name
+    saved: dict[str, Machine]
+    error: str = ""
+
+
+Answers = Generator[list[Answer], None, None]
+
+
+def work(kit: Kit, job: Job) -> list[Answer]:
+    """Whatever goes wrong is the answer of the points that it touches, and of no others."""
+    try:
+        if versions() != kit.versions:
+            raise Mark1Error(f"a worker has {versions()}, but the sweep needs {kit.versions}")
+        bench = Bench(kit.build(job.settings), kit.shelf)
+        for stage in job.common:
+            bench.perform(stage)
+    except Exception as error:
+        return _failed(job, error)
+    return [_finish(point, bench, stages) for point, stages in job.endings.items()]
+
+
+def _finish(point: int, trunk: Bench, stages: tuple[Stage, ...]) -> Answer:
+    try:
+        bench = trunk.branch()
+        for stage in stages:
+            bench.perform(stage)
+    except Exception as error:
+        return Answer(point, {}, {}, _cause(error))
+    measures = {one.stage.name: one.measures for one in bench.outcomes if one.measures}
+    saved = {o.stage.stem: o.saved for o in bench.outcomes if o.saved and isinstance(o.stage, Save)}
+    return Answer(point, measures, saved)
+
+
+def _failed(job: Job, error: BaseException) -> list[Answer]:
+    return [Answer(point, {}, {}, _cause(error)) for point in job.endings]
+
+
+def _cause(error: BaseException) -> str:
+    return str(error) if isinstance(error, Mark1Error) else f"{type(error).__name__}: {error}"
+
+
+def on_cores(kit: Kit, jobs: list[Job], cores: int | None) -> Answers:
+    from joblib import Parallel, delayed
+    from joblib.externals.loky import BrokenProcessPool
+
+    def spread(some: list[Job], processes: int) -> Any:
+        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
+        parallel = Parallel(processes, return_as="generator_unordered", **deaf)
+        return parallel(delayed(work)(kit, job) for job in some)
+
+    waiting = {min(job.endings): job for job in jobs}
+    try:
+        for answers in spread(jobs, 1 if len(jobs) < 2 else cores or -1):
+            del waiting[answers[0].point]
+            yield answers
+    except BrokenProcessPool:
+        # Most likely memory ran out. Alone, each job has all of it and can harm no other.
+        for job in waiting.values():
+            try:
+                yield from spread([job], 2)
+            except BrokenProcessPool:
+                yield _failed(job, Mark1Error("its process was killed, perhaps for want of memory"))
+
+
+def connect(address: str) -> Any:
+    """A client of the Dask scheduler at `address`."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise Mark1Error("--scheduler needs Dask: install mark1 with the extra 'cluster'") from None
+    if not address.strip():  # Dask would start a cluster of its own
+        raise Mark1Error("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    try:
+        client = Client(address, timeout=PATIENCE, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise Mark1Error(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    try:
+        client.wait_for_workers(1, timeout=PATIENCE)
+    except TimeoutError:
+        client.close()
+        raise Mark1Error(f"the Dask scheduler at {address} has no workers") from None
+    return client
+
+
+def on_cluster(kit: Kit, jobs: list[Job], client: Any) -> Answers:
+    from distributed import as_completed
+
+    # As a task and not scattered data, the kit outlives the worker that held it.
+    shared = client.submit(_itself, kit, pure=False)
+    futures = client.map(work, [shared] * len(jobs), jobs, pure=False)
+    waiting = dict(zip(futures, jobs, strict=True))
+    for future in as_completed(futures, loop=client.loop):
+        try:
+            answers = future.result()
+        except Exception as error:
+            answers = _failed(waiting[future], error)
+        future.release()
+        yield answers
+
+
+def _itself(kit: Kit) -> Kit:
+    return kit
