@@ -18,10 +18,11 @@ Ink = NDArray[np.uint8]
 
 _PLATE = 24  # the retina and a border, which gives its outermost cells a surround
 
-# Lengths are standard deviations, in cells.
-_SPREAD = 4.8  # of the ink along its longer axis
-_BLUR = 1.2  # across a stroke, pen included; it lights a line about three cells wide
+# All in cells. Spreads and blurs are standard deviations.
+_SPREAD = 4.9  # of the ink along its longer axis
+_BLUR = 1.2  # across a stroke, pen included; it lights a line two or three cells wide
 _FIXED_BLUR = 0.7  # sharper, since nothing enlarges a small drawing
+_LEAN = 1.3  # the furthest that the aim leaves the centre of mass
 _DOT = 0.8  # a solid spot with less spread than this, as it lies, is not enlarged
 
 
@@ -111,14 +112,14 @@ def _measure(ink: Ink) -> _Moments:
 @kernel
 def _aim(ink: _Moments, upright: bool) -> _Aim:
     # A dash has no slant to speak of, so a little of the width is counted as height.
-    slant = min(1.0, max(-1.0, ink.xy / (ink.yy + 0.02 * ink.xx))) if upright else 0.0
+    slant = min(1.5, max(-1.5, ink.xy / (ink.yy + 0.02 * ink.xx))) if upright else 0.0
     wide, tall = np.sqrt(ink.xx - 2 * slant * ink.xy + slant**2 * ink.yy), np.sqrt(ink.yy)
     long, short = max(wide, tall), min(wide, tall)
     stretch = 1.0
     if upright:
         # Go most of the way to a square, unless the short side is only a line's width and wobble.
-        line = 0.08 * long + 0.5 * ink.pen
-        stretch = max(1.0, (long / short) ** 0.75 / (1 + (line / short) ** 4))
+        line = 0.08 * long + 0.4 * ink.pen
+        stretch = max(1.0, (long / short) ** 0.8 / (1 + (line / short) ** 4))
     zoom = _SPREAD / long
     if wide < tall:
         return _Aim(ink.x, ink.y, slant, zoom * stretch, zoom)
@@ -135,8 +136,8 @@ def _balance(ink: Ink, aim: _Aim) -> _Aim:
                 mass += ink[y, x]
                 skew_x += ink[y, x] * ((x - aim.x - aim.slant * (y - aim.y)) * aim.zoom_x) ** 3
                 skew_y += ink[y, x] * ((y - aim.y) * aim.zoom_y) ** 3
-    across = 2 * min(1.0, max(-1.0, skew_x / mass / _SPREAD**3)) / aim.zoom_x
-    down = 2 * min(1.0, max(-1.0, skew_y / mass / _SPREAD**3)) / aim.zoom_y
+    across = _LEAN * min(1.0, max(-1.0, skew_x / mass / _SPREAD**3)) / aim.zoom_x
+    down = _LEAN * min(1.0, max(-1.0, skew_y / mass / _SPREAD**3)) / aim.zoom_y
     return _Aim(aim.x + across + aim.slant * down, aim.y + down, aim.slant, aim.zoom_x, aim.zoom_y)
 
 
@@ -171,14 +172,15 @@ def _expose(ink: Ink, aim: _Aim, pen: float, blur: float) -> NDArray[np.float64]
 @kernel
 def _focus(blur: float, pen: float) -> float:
     """The scale for `_step`. A broad pen brings blur of its own, so the lens adds less."""
-    return float(1 / np.sqrt(7 * max(blur**2 - pen**2 / 12, 0.3 * blur**2)))
+    return float(1 / np.sqrt(9 * max(blur**2 - pen**2 / 12, 0.5 * blur**2)))
 
 
 @kernel
 def _step(t: float) -> float:
-    """An edge out of focus: it rises smoothly between -1 and 1, with a variance of 1/7."""
+    """An edge out of focus: it rises smoothly between -1 and 1, with a variance of 1/9."""
     t = min(1.0, max(-1.0, t))
-    return t * (15 + t * t * (3 * t * t - 10))
+    square = t * t
+    return t * (35 - square * (35 - square * (21 - 5 * square)))
 
 
 @kernel
@@ -192,4 +194,4 @@ def _sense(plate: NDArray[np.float64], retina: NDArray[np.bool_]) -> None:
                 for k in range(-1, 2):
                     patch += plate[i + k, j - 1] + plate[i + k, j] + plate[i + k, j + 1]
                 # A little under the mean, so that the inside of a solid shape stays lit.
-                retina[i - border, j - border] = plate[i, j] > 0.975 * patch / 9
+                retina[i - border, j - border] = plate[i, j] > 0.985 * patch / 9
