@@ -12,19 +12,18 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.errors import Mark1Error
 from mark1.hardware import pictures as forms
 from mark1.hardware.compiled import in_parallel
-from mark1.hardware.framing import SIDE, Framing, frame
+from mark1.hardware.framing import frame
 from mark1.hardware.ink import find_ink, leanings
 from mark1.hardware.opening import check_size
 from mark1.hardware.pictures import as_array, exposed, grey
+from mark1.hardware.retina import Retinas
+from mark1.hardware.settings import SIDE, Framing
 from mark1.hardware.tone import consensus, leaning_of, toned
-
-Retinas = NDArray[np.bool_]
 
 BATCH = 2**19  # pixels seen at a time
 
@@ -39,7 +38,7 @@ def see(pictures: Any, framing: Framing) -> Retinas:
     if not len(pictures):
         return retinas
     if is_retinas(pictures):
-        return np.not_equal(np.asarray(pictures), leaning_of(pictures) > 0)
+        return np.array(~pictures if leaning_of(pictures) > 0 else pictures)
     leaning = 0.0
     if isinstance(pictures, np.ndarray):
         check_size(pictures.shape[1], pictures.shape[2], "each picture")

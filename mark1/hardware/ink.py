@@ -13,6 +13,7 @@ from mark1.hardware.pictures import Grey
 from mark1.hardware.tone import DOUBT
 
 SMALL = 32  # pictures up to this side have no room for shadows, rules or dust
+FAINT = 40  # of 255: fainter ink than this is paper
 FAINTEST = 8  # grey levels between ink and paper
 
 
@@ -27,7 +28,7 @@ def find_ink(greys: Grey, leaning: float) -> Ink:
         if (found := photo.ink(np.asarray(greys[n]), dark[n])) is not None:
             ink[n] = found
     if not _is_small(greys):
-        tidy(ink)
+        tidy(ink, FAINT)
     return ink
 
 
@@ -43,9 +44,7 @@ def leanings(greys: Grey) -> NDArray[np.float64]:
     doubtful = abs(own) <= DOUBT
     own[~doubtful] = np.sign(own[~doubtful])
     for n in np.flatnonzero(doubtful):
-        # A glyph that fills its box is in one piece, and cuts the paper into several.
-        more = _pieces(light[n]) - _pieces(~light[n])
-        own[n] = np.clip(own[n] + 0.3 * np.clip(more, -1, 2 if own[n] < 0 else 1), -DOUBT, DOUBT)
+        own[n] = np.clip(_by_pieces(light[n], own[n], _is_small(greys)), -DOUBT, DOUBT)
     for n in np.flatnonzero(~_stretched(greys, own >= 0)[1]):
         from mark1.hardware import photo
 
@@ -53,12 +52,19 @@ def leanings(greys: Grey) -> NDArray[np.float64]:
     return np.where(low.ravel() > 255 - FAINTEST, 0.0, own)
 
 
-def _pieces(tone: NDArray[np.bool_]) -> int:
-    return int(np.sum(measure(tone.view(np.uint8), 1)[:, AREA] > tone.size / 200))
+def _by_pieces(light: NDArray[np.bool_], by_border: float, small: bool) -> float:
+    """A second opinion, from how many pieces each tone is in."""
+    areas = [measure(tone.view(np.uint8), 1)[:, AREA] / light.size for tone in (~light, light)]
+    for rare, leaning in zip(areas, (1, -1), strict=True):
+        if not small and rare.sum() < 0.2 and np.sum(rare > 0.0005) > 1:
+            return leaning  # a drawing inside a printed box
+    # A glyph that fills its box is in one piece, and cuts the paper into several.
+    dark_pieces, light_pieces = (np.sum(area > 0.005) for area in areas)
+    return by_border + 0.3 * float(np.sign(light_pieces - dark_pieces))
 
 
 def _is_small(greys: Grey) -> bool:
-    return max(greys.shape[1:]) <= SMALL or min(greys.shape[1:]) < SMALL // 2
+    return bool(max(greys.shape[1:]) <= SMALL or min(greys.shape[1:]) < SMALL // 2)
 
 
 def _stretched(greys: Grey, dark: NDArray[np.bool_]) -> tuple[Ink, NDArray[np.bool_]]:
@@ -74,74 +80,74 @@ def _stretch(ink: Ink, small: bool, clean: NDArray[np.bool_]) -> None:
     count, height, width = ink.shape
     size = height * width
     for n in range(count):
-        out = ink[n].reshape(size)
-        low, high = out[0], out[0]
+        pixels = ink[n].reshape(size)
+        low, high = pixels[0], pixels[0]
         for i in range(size):
-            low, high = min(low, out[i]), max(high, out[i])
+            low, high = min(low, pixels[i]), max(high, pixels[i])
         paper, pen = int(low), int(high)
-        if pen - paper < FAINTEST:
-            out[:] = 0
-            continue
-
-        between = _above(out, paper) - _above(out, pen - 1)
-        if 8 * _above(out, paper) > 7 * size:  # grainy paper: its median is its level
-            half = (size + _above(out, (paper + pen) // 2)) // 2
-            for step in (128, 64, 32, 16, 8, 4, 2, 1):
-                if paper + step < pen and _above(out, paper + step - 1) > half:
-                    paper += step
-            if pen - paper < 40:
-                out[:] = 0
-                clean[n] = small
-                continue
-        gain = np.float32(255.01 / (pen - paper))
+        off_paper = _above(pixels, low)
+        between = off_paper - _above(pixels, np.uint8(pen - 1))
+        blank = pen - paper < FAINTEST
+        if not blank and 8 * off_paper > 7 * size:
+            # Grainy paper: find its median by halving, and start a little above that.
+            half = (size + _above(pixels, np.uint8((paper + pen) // 2))) // 2
+            for bit in range(7, -1, -1):
+                level = paper + (1 << bit)
+                if level < pen and _above(pixels, np.uint8(level - 1)) > half:
+                    paper = level
+            grain = paper - int(low)
+            blank = pen - paper < min(max(FAINT, 2.2 * grain), 64)
+            clean[n] = small or not blank
+            paper += min(grain // 2, (pen - paper) // 8)
+        gain = np.float32(0 if blank else 255.01 / (pen - paper))
         for i in range(size):
-            out[i] = np.uint8(np.float32(max(np.int32(out[i]) - paper, 0)) * gain)
-        clean[n] = small or _is_clean(ink[n], between)
+            pixels[i] = np.uint8(np.float32(max(int(pixels[i]) - paper, 0)) * gain)
+        icon = max(height, width) <= 2 * SMALL and 2 * off_paper < size
+        if not (small or icon or blank):
+            clean[n] = _is_clean(ink[n], between, pen - paper < 160)
 
 
 @kernel
-def _is_clean(ink: Ink, between: int) -> bool:
+def _is_clean(ink: Ink, between: int, pale: bool) -> bool:
     """Whether the only greys are at the edges of strokes. `between` counts all of them."""
-    edges = _edges(ink, 100)
-    if _edges(ink, 40) > 1.25 * edges:
+    faint, edges = np.uint8(FAINT), _edges(ink, np.uint8(100))
+    if _edges(ink, faint) > 1.25 * edges:
         return False  # faint marks: grain, rules, or pencil beside something darker
-    rim = _border(ink)
     rules = strokes = peak = 0
-    for level in rim:
-        if level < 40 <= peak:
+    for level in _border(ink):
+        if level <= faint < peak:
             rules, strokes = rules + (peak < 224), strokes + (peak >= 224)
-        peak = max(peak, int(level)) if level >= 40 else 0
-    if rules >= 2 + 3 * strokes:
-        return False
+        peak = max(peak, int(level)) if level > faint else 0
+    if rules >= 2 + 3 * strokes or (pale and strokes >= 10):
+        return False  # lines run off the page
     if between <= 6 * edges:
         return True
-    flat = ink.reshape(ink.size)
-    inked = _above(flat, 40)
+    # A scan, or a photo in even light: some grain, but well below a drawing that is in the clear.
+    pixels = ink.reshape(ink.size)
+    inked = _above(pixels, faint)
+    soft = inked - _above(pixels, np.uint8(160))
     return (
-        _above(rim, 40) == 0
-        and 5 * inked < ink.size
-        and inked - _above(flat, 160) <= 1.5 * edges
-        and edges >= len(ink)
+        rules + strokes + peak == 0 and 5 * inked < ink.size and max(soft / 1.5, len(ink)) <= edges
     )
 
 
 @kernel
-def _above(levels: NDArray[np.uint8], level: int) -> int:
-    count, bar = np.int32(0), np.uint8(level)
-    for i in range(len(levels)):
-        count = np.int32(count + (levels[i] > bar))
+def _above(pixels: NDArray[np.uint8], level: np.uint8) -> int:
+    count = np.int32(0)  # a narrow sum vectorises better
+    for i in range(len(pixels)):
+        count = np.int32(count + (pixels[i] > level))
     return int(count)
 
 
 @kernel
-def _edges(ink: Ink, level: int) -> int:
+def _edges(ink: Ink, level: np.uint8) -> int:
     """How many neighbouring pairs of pixels lie on either side of `level`."""
-    count, bar = np.int32(0), np.uint8(level)
+    count = np.int32(0)
     for y in range(1, len(ink)):
         row, above = ink[y], ink[y - 1]
         for x in range(1, len(row)):
-            here = row[x] > bar
-            count = np.int32(count + (here != (row[x - 1] > bar)) + (here != (above[x] > bar)))
+            here = row[x] > level
+            count = np.int32(count + (here != (row[x - 1] > level)) + (here != (above[x] > level)))
     return int(count)
 
 

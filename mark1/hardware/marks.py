@@ -7,8 +7,8 @@ from mark1.hardware.compiled import kernel
 
 Ink = NDArray[np.uint8]
 Table = NDArray[np.int32]
+Flags = NDArray[np.bool_]
 
-FAINT = 40  # fainter ink than this is paper
 STRONG = 128  # a mark that never gets this dark is a smudge
 
 # The columns of a table of marks. CONTACT counts the pixels on the picture's border.
@@ -26,12 +26,12 @@ def main_mark(ink: Ink, level: int) -> tuple[float, Table]:
 
 def measure(ink: Ink, level: int) -> Table:
     """A row for each connected patch that is at least this dark."""
-    return _find(np.require(ink, np.uint8, "CWE"), int(level), _room(ink))[1]
+    return _find(np.array(ink, np.uint8, order="C"), int(level), _room(ink))[1]
 
 
-def tidy(stack: Ink) -> None:
-    """Rub out, in place, everything in each picture that is not part of its drawing."""
-    _tidy(stack, FAINT, _room(stack))
+def tidy(stack: Ink, faint: int) -> None:
+    """Rub out, in place, whatever is fainter than `faint` or is not part of the drawing."""
+    _tidy(stack, faint, _room(stack))
 
 
 def _room(ink: Ink) -> Table:
@@ -126,10 +126,10 @@ def _prominence(marks: Table, height: int, width: int) -> NDArray[np.float64]:
 
 
 @kernel
-def _drawing(marks: Table, height: int, width: int) -> NDArray[np.bool_]:
+def _drawing(marks: Table, height: int, width: int) -> Flags:
     """Which marks to keep: the main one, strokes beside it, and the dots of an i or an umlaut."""
     count, side = len(marks), min(height, width)
-    real = np.zeros(count, np.bool_)
+    keep, real = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
     inside = False
     for m in range(count):
         real[m] = marks[m, PEAK] >= STRONG
@@ -140,39 +140,53 @@ def _drawing(marks: Table, height: int, width: int) -> NDArray[np.bool_]:
             real[m] = False  # a desk's edge, or the box of a form
         if real[m] and (main < 0 or prominence[m] > prominence[main]):
             main = m
-    keep = np.zeros(count, np.bool_)
-    if main < 0 or 64 * _span(marks[main]) < side:
-        return keep
-
-    keep[main] = True
-    box, area, span = marks[main].copy(), marks[main, AREA], _span(marks[main])
-    pen = area / (box[BOTTOM] - box[TOP] + box[RIGHT] - box[LEFT]) / 1.5
-    for _ in range(8):  # each stroke widens the reach
-        for m in range(count):
-            mark = marks[m]
-            if real[m] and not keep[m] and 5 * _span(mark) >= span and 25 * mark[AREA] >= area:
-                down, across = _gaps(mark, box)
-                reach = 0.35 if mark[CONTACT] else 1.0
-                if max(down, across) <= reach * _span(box) or (
-                    3 * mark[AREA] >= area and not mark[CONTACT]
-                ):
-                    keep[m] = True
-                    box[TOP], box[BOTTOM] = min(box[TOP], mark[TOP]), max(box[BOTTOM], mark[BOTTOM])
-                    box[LEFT], box[RIGHT] = min(box[LEFT], mark[LEFT]), max(box[RIGHT], mark[RIGHT])
-
-    dots = 0
-    for m in range(count):
-        real[m] &= not keep[m] and marks[m, AREA] >= 0.3 * pen * pen
-        dots += real[m]
-    span = _span(box)
-    narrow = 2 * (box[RIGHT] - box[LEFT]) < span
-    for m in range(count):
-        if real[m]:
-            down, across = _gaps(marks[m], box)
-            aside = abs(marks[m, LEFT] + marks[m, RIGHT] - box[LEFT] - box[RIGHT]) / 2
-            dotted = dots <= 4 and down <= (1 if narrow else 0.4) * span and aside <= 0.5 * span
-            keep[m] = dotted or max(down, across) <= 2 * pen
+    if main >= 0 and 64 * _span(marks[main]) >= side:
+        keep[main] = True
+        if count > 1:
+            _keep_dots(
+                marks, real, keep, marks[main], _keep_strokes(marks, real, keep, marks[main])
+            )
     return keep
+
+
+@kernel
+def _keep_strokes(marks: Table, real: Flags, keep: Flags, main: Table) -> Table:
+    """Keep the marks of some size within reach of the main one. Returns the box around them."""
+    box = main.copy()
+    for _ in range(8):  # each stroke widens the reach
+        for m, mark in enumerate(marks):
+            sizeable = 5 * _span(mark) >= _span(main) and 25 * mark[AREA] >= main[AREA]
+            if keep[m] or not (real[m] and sizeable):
+                continue
+            down, across = _gaps(mark, box)
+            reach = 0.35 if mark[CONTACT] else 1.0 if 3 * mark[AREA] < main[AREA] else np.inf
+            if max(down, across) <= reach * _span(box):
+                keep[m] = True
+                box[TOP], box[BOTTOM] = min(box[TOP], mark[TOP]), max(box[BOTTOM], mark[BOTTOM])
+                box[LEFT], box[RIGHT] = min(box[LEFT], mark[LEFT]), max(box[RIGHT], mark[RIGHT])
+    return box
+
+
+@kernel
+def _keep_dots(marks: Table, real: Flags, keep: Flags, main: Table, box: Table) -> None:
+    """Keep dots that the pen could have made: among the strokes, or above or below them."""
+    pen = main[AREA] / (main[BOTTOM] - main[TOP] + main[RIGHT] - main[LEFT]) / 1.5
+    outside = 0
+    for m, mark in enumerate(marks):
+        real[m] &= not keep[m] and mark[AREA] >= 0.3 * pen * pen
+        down, across = _gaps(mark, box)
+        outside += real[m] and max(down, across) > 2 * pen
+    span = _span(box)
+    reach = span if 2 * (box[RIGHT] - box[LEFT]) < span else 0.4 * span
+    for m, mark in enumerate(marks):
+        if real[m]:
+            down, across = _gaps(mark, box)
+            among = max(down, across) <= 2 * pen
+            in_line = abs(mark[LEFT] + mark[RIGHT] - box[LEFT] - box[RIGHT]) <= span
+            if outside > 4:  # dust everywhere, so only what is longer than a dot
+                keep[m] = among and _span(mark) > 3 * pen
+            else:
+                keep[m] = among or (in_line and down <= reach)
 
 
 @kernel

@@ -24,7 +24,8 @@ def file_pixels(path: str) -> NDArray[Any]:
             raise OSError("it is not a picture file" if exists else "there is no such file")
         # Pillow warns of pictures that are within the limit; check_size is the judge here.
         quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
-        with quiet, Image.open(path) as image:
+        # Given a name and not a file, Pillow scrambles a TIFF that is stored on its side.
+        with quiet, Path(path).open("rb") as file, Image.open(file) as image:
             return image_pixels(image, path)
     except (Mark1Error, MemoryError):
         raise

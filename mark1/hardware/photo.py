@@ -78,7 +78,7 @@ def _drawing(depth: Ink, trusted: Ink, floor: int) -> Ink:
 
     reach = 2 * max(bottom - top, right - left)
     near = np.s_[max(top - reach, 0) : bottom + reach, max(left - reach, 0) : right + reach]
-    faintest = max(0.33 * pen, 0.6 * floor)
+    faintest = max(0.4 * pen, 0.6 * floor)
     numbers, count = ndimage.label(depth[near] > faintest, np.ones((3, 3)))
     kept = np.zeros(count + 1, bool)
     kept[numbers[trusted[near] >= 0.7 * pen]] = True
@@ -119,23 +119,29 @@ def _is_cropped(page: Grey, found: Ink) -> bool:
 
 
 def _paper(page: Grey) -> Grey:
-    """The page as it would be with nothing drawn on it."""
-    rough = _smooth(_rough(page))
+    """The page as it would be with nothing drawn on it.
+
+    The narrowest window that wipes out the crisp edges leaves the most shadow where it is.
+    """
+    # A blurred drawing is crisp from further away; it must then lie clear of the border.
+    for side, tries in ((ROUGH, 4), (ROUGH // 2, 1)):
+        rough = _smooth(_rough(page, side))
+        windows = _windows(rough)[:tries]
+        bare = _closed(_filled(rough), windows[-1])
+        on_page = ndimage.minimum_filter(bare, 7) > 0.4 * bare.max()
+        whole = _sharpness((bare - rough) * on_page)
+        if whole > 5 * side:
+            break
     scale = max(page.shape) / max(rough.shape)
-    windows = _windows(rough)
-    # The narrowest window that wipes out the strokes leaves the most shadow where it is.
-    bare = _closed(_filled(rough), windows[-1])
-    on_page = ndimage.minimum_filter(bare, 7) > 0.4 * bare.max()
-    whole = _sharpness((bare - rough) * on_page)
     for window in windows:
         closed = _closed(rough, window)
-        if _sharpness((np.maximum(bare, closed) - closed) * on_page) <= 0.1 * whole:
+        if _sharpness((np.maximum(bare, closed) - closed) * on_page) <= 0.1 * whole + side:
             return _closed(page, int(1.5 * window * scale))
     return _closed(_filled(page), int(windows[-1] * scale))
 
 
-def _rough(grey: Grey) -> Grey:
-    return np.asarray(Image.fromarray(grey).reduce(-(-max(grey.shape) // ROUGH)))
+def _rough(grey: Grey, side: int = ROUGH) -> Grey:
+    return np.asarray(Image.fromarray(grey).reduce(-(-max(grey.shape) // side)))
 
 
 def _smooth(grey: Grey) -> Grey:

@@ -93,7 +93,7 @@ def _shrunk(pixels: NDArray[Any], name: str) -> Grey:
             band = _scaled(band, low, high)
         if step > 1:
             image = Image.fromarray(band[..., 0] if channels == 1 else band)
-            band = np.atleast_3d(image.reduce(step))
+            band = np.atleast_3d(np.asarray(image.reduce(step)))
         bands.append(band)
     return np.vstack(bands)
 
@@ -101,7 +101,7 @@ def _shrunk(pixels: NDArray[Any], name: str) -> Grey:
 def _flattened(pixels: Grey) -> Grey:
     """Grey from (H, W, channels), where a second or fourth channel is opacity."""
     if pixels.shape[2] in (1, 3):
-        return exposed(_clearest(pixels)[None])[0]
+        return np.asarray(exposed(_clearest(pixels)[None])[0])
     colours, alpha = pixels[..., :-1], exposed(pixels[None, ..., -1:])[0]
     if alpha.min() == alpha.max():
         return _flattened(colours if alpha.any() else alpha)

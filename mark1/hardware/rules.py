@@ -30,11 +30,11 @@ def without_rules(depth: Depth, page: NDArray[np.bool_], floor: int) -> tuple[De
     )
     if not ruled.any():
         return depth, floor
-    usual = np.percentile(ruled[ruled > 0], 30) if np.mean(ruled > 0) > 0.08 else 0
+    usual = np.percentile(ruled[ruled > 0], 30) if np.mean(ruled > 0) > 0.15 else 0
     ruled = ndimage.maximum_filter(ruled, 3).repeat(step, 0).repeat(step, 1)
     ruled = np.pad(ruled, (0, step), "edge")[: len(depth), : depth.shape[1]]
     rubbed = np.where(depth > np.float32(1.2) * ruled + floor / 2, depth, broad)
-    return rubbed, max(floor, int(0.8 * usual))
+    return rubbed, int(np.clip(0.8 * usual, floor, 3 * floor))
 
 
 @kernel

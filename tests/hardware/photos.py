@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from scipy.ndimage import binary_dilation
 
 GLYPHS = {
     "F": [[(0.25, 1), (0.25, 0), (0.8, 0)], [(0.25, 0.48), (0.7, 0.48)]],
@@ -107,3 +108,10 @@ def photo(
     file = io.BytesIO()
     Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=quality)
     return Image.open(file)
+
+
+def strays(retina, reference):
+    """How many lit cells of either retina are not within one cell of a lit cell of the other."""
+    near = np.ones((3, 3))
+    lost = reference & ~binary_dilation(retina, near)
+    return int(lost.sum() + (retina & ~binary_dilation(reference, near)).sum())

@@ -1,0 +1,141 @@
+import pickle
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
+from PIL import Image
+from sklearn.datasets import load_digits
+
+from mark1 import Mark1Error
+from mark1.hardware.camera import see
+from mark1.hardware.framing import frame
+from mark1.hardware.tone import DarkInk, LightInk
+from tests.hardware.photos import drawing, on_white, photo
+
+CARDS = np.array([on_white(drawing(glyph, (48, 48))) for glyph in "FEAOH"])
+
+
+def test_a_clean_stack_reaches_the_framing_with_its_ink():
+    cards = np.where(CARDS > 127, 255, 0).astype(np.uint8)
+    for framing in ("fixed", "centre", "upright"):
+        assert (see(cards, framing) == frame(~cards, framing)).all()
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        lambda a: a / 255,
+        lambda a: a.astype(np.float32),
+        lambda a: a / 127.5 - 1,
+        lambda a: a.astype(np.int64),
+        lambda a: (a.astype(np.uint16) * 257).astype(">u2"),
+        lambda a: a * 16.0 / 255,
+        lambda a: ~a,
+        np.asfortranarray,
+        lambda a: a[..., None],
+        lambda a: a[..., None].repeat(3, axis=3),
+        lambda a: a[:, None].repeat(3, axis=1) / 255,
+        lambda a: a.tolist(),
+        lambda a: (Image.fromarray(card) for card in a),
+        lambda a: np.array([a[0], ~a[1], a[2], ~a[3], a[4]]),
+    ],
+)
+def test_type_scale_and_layout_do_not_matter(form):
+    assert (see(form(CARDS), "centre") == see(CARDS, "centre")).all()
+
+
+def test_a_file_an_image_and_an_array_give_one_retina_in_any_company(tmp_path):
+    image = photo(drawing(canvas=(1300, 900)), light="slope", rules="lined")
+    (tmp_path / "f.jpg").write_bytes(image.fp.getvalue())
+    pixels = np.asarray(image)
+    alone = see(pixels, "centre")
+    company = see([CARDS[2], tmp_path / "f.jpg", image, pixels / 255], "centre")
+    assert alone.shape == (1, 20, 20)
+    assert alone.any()
+    assert (company[1:] == alone).all()
+
+
+def test_a_retina_does_not_depend_on_its_batch():
+    rng = np.random.default_rng(0)
+    cards = (CARDS[rng.integers(5, size=700)] * rng.uniform(0.2, 1, (700, 1, 1))).astype(np.uint8)
+    assert (see(cards, "upright")[::37] == see(list(cards[::37]), "upright")).all()
+
+
+def test_digits_that_touch_the_border_are_decided_as_a_set():
+    digits = load_digits().images
+    told = see(digits.view(LightInk), "centre")
+    assert told.any(axis=(1, 2)).all()
+    assert (see(digits, "centre") == told).all()
+    assert (see(16 - digits, "centre") != told).mean() < 0.002
+
+
+def test_a_given_tone_outlasts_slices_and_pickles_but_not_arithmetic():
+    paper_as_ink = CARDS.view(LightInk)
+    whole = see(paper_as_ink, "fixed")
+    assert whole.mean() > 0.6
+    assert (see(paper_as_ink[[3, 1]], "fixed") == whole[[3, 1]]).all()
+    assert (see(list(paper_as_ink), "fixed") == whole).all()
+    assert (see(pickle.loads(pickle.dumps(paper_as_ink))[2], "fixed") == whole[2]).all()
+    assert (see(255 - CARDS.view(DarkInk), "fixed") == see(CARDS, "fixed")).all()
+
+
+def test_finished_retinas_pass_through():
+    retinas = np.random.default_rng(0).random((4, 20, 20)) < 0.8
+    assert (see(retinas, "upright") == retinas).all()
+    assert (see([CARDS[0], retinas[1]], "upright")[1] == retinas[1]).all()
+    assert (see(retinas[2], "upright") == retinas[2:3]).all()
+
+
+@pytest.mark.parametrize("nothing", [[], np.zeros(0), np.zeros((0, 28, 28))])
+def test_no_pictures_give_no_retinas(nothing):
+    assert see(nothing, "centre").shape == (0, 20, 20)
+
+
+@pytest.mark.parametrize(
+    ("pictures", "cause"),
+    [
+        (None, "takes arrays"),
+        ([None], "picture 1 is of type NoneType"),
+        ([CARDS[0], [[1, 2], [3]]], "picture 2 has rows of different lengths"),
+        (np.zeros((10, 784)), r"reshape\(-1, 28, 28\)"),
+        (np.zeros(784), "shape"),
+        (np.zeros((2, 9, 9, 7)), "shape"),
+        (np.zeros((2, 0, 9)), "no pixels"),
+        (np.full((2, 9, 9), np.nan), "not finite"),
+        (np.zeros((2, 9, 9), complex), "complex"),
+        (np.broadcast_to(np.uint8(0), (1, 20_001, 20_001)), "120 megapixels"),
+    ],
+)
+def test_what_is_no_picture_is_refused(pictures, cause):
+    with pytest.raises(Mark1Error, match=cause):
+        see(pictures, "centre")
+
+
+@settings(max_examples=150)
+@given(
+    arrays.arrays(
+        st.sampled_from([bool, np.uint8, np.int8, np.int64, np.float16, np.float64]),
+        st.tuples(st.integers(1, 70), st.integers(1, 70), st.integers(1, 4)),
+    )
+)
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+def test_any_array_gives_a_retina_or_a_message(picture):
+    if (np.abs(picture.astype(float)) < 1e38).all():
+        assert see([picture], "upright").shape == (1, 20, 20)
+    else:
+        with pytest.raises(Mark1Error, match="not finite"):
+            see([picture], "upright")
+
+
+def test_clean_pictures_load_no_filters():
+    script = """
+import sys, mark1
+from mark1.hardware.camera import see
+see(mark1.load_deck("letters", cards=20).pictures, "centre")
+sys.exit("scipy.ndimage" in sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

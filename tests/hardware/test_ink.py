@@ -1,0 +1,128 @@
+import numpy as np
+import pytest
+from PIL import Image, ImageFilter
+from scipy import ndimage
+
+from mark1.hardware import marks
+from mark1.hardware.camera import see
+from mark1.hardware.ink import find_ink
+from tests.hardware.photos import drawing, on_white, strays
+
+
+def cells_off(picture, reference):
+    return (see(picture, "centre") != see(reference, "centre")).sum()
+
+
+def ruled(level, width, squared=False, side=400):
+    paper = np.full((side, side), 250, np.uint8)
+    for offset in range(width):
+        paper[13 + offset :: 32] = level
+        if squared:
+            paper[:, 7 + offset :: 32] = level
+    return paper
+
+
+@pytest.mark.parametrize(("pen", "paper"), [(255, 0), (185, 245), (235, 250), (20, 60), (60, 40)])
+def test_any_two_tones(pen, paper):
+    ink = drawing()
+    assert cells_off((paper + (pen - paper) * ink).round(), on_white(ink)) <= 1
+
+
+def test_small_and_in_a_corner():
+    assert cells_off(on_white(drawing(size=0.15, at=(0.88, 0.12))), on_white(drawing())) <= 8
+
+
+@pytest.mark.parametrize("side", [400, 3000])
+def test_a_hairline_stays_whole(side):
+    (retina,) = see(on_white(drawing(canvas=(side, side), pen=1.5 / side)), "centre")
+    assert ndimage.label(retina)[1] == 1
+    assert strays(retina, see(on_white(drawing()), "centre")[0]) == 0
+
+
+@pytest.mark.parametrize("pen", [0.015, 0.08])
+@pytest.mark.parametrize("specks", [2, 60])
+@pytest.mark.parametrize("level", [0, 180])
+def test_dust_is_ignored(pen, specks, level):
+    clean = (255 - (255 - level) * drawing(size=0.5, pen=pen)).round().astype(np.uint8)
+    dusty = clean.copy()
+    places = [(10, 380), (385, 12), *np.random.default_rng(1).integers(396, size=(58, 2))]
+    for y, x in places[:specks]:
+        dusty[y : y + 3, x : x + 3] = 0
+    assert cells_off(dusty, clean) <= 8
+
+
+@pytest.mark.parametrize("glyph", "i=")
+@pytest.mark.parametrize("pen", [0.02, 0.1])
+def test_dots_and_separate_strokes_are_kept(glyph, pen):
+    picture = on_white(drawing(glyph, size=0.5, pen=pen))
+    picture[5:8, 390:393] = 0
+    assert ndimage.label(find_ink(picture[None], 0)[0])[1] == 2
+
+
+@pytest.mark.parametrize("level", [225, 190, 150, 110])
+@pytest.mark.parametrize(("width", "squared"), [(1, False), (3, False), (1, True), (2, True)])
+@pytest.mark.parametrize("pen", [0.015, 0.08])
+def test_rules_lighter_than_the_pen_are_not_ink(level, width, squared, pen):
+    clean = (250 - 220 * drawing(pen=pen)).round().astype(np.uint8)
+    assert cells_off(np.minimum(clean, ruled(level, width, squared)), clean) <= 6
+
+
+def grain(side, spread, level=220):
+    return np.random.default_rng(0).normal(level, spread, (side, side)).clip(0, 255).round()
+
+
+@pytest.mark.parametrize(
+    "blank",
+    [
+        np.zeros((28, 28)),
+        np.full((400, 400), 255),
+        np.zeros((99, 99, 4)),
+        np.ones((1, 1)),
+        *(grain(side, spread) for side in (28, 64, 400) for spread in (1, 4, 10)),
+        grain(400, 20),
+        grain(400, 6, 255),
+        grain(400, 3, 4),
+        np.linspace(90, 250, 400) * np.ones((400, 1)),
+        np.pad(np.zeros((3, 3)), 200, constant_values=255),
+        ruled(190, 1),
+        ruled(150, 2, squared=True),
+    ],
+)
+def test_blank_paper_leaves_the_retina_unlit(blank):
+    assert not see([blank], "centre").any()
+
+
+@pytest.mark.parametrize("glyph", "EHO")
+@pytest.mark.parametrize("pen", [0.02, 0.14])
+@pytest.mark.parametrize("noise", [0, 8])
+def test_a_glyph_cropped_to_its_box_keeps_its_outer_strokes(glyph, pen, noise):
+    ink = drawing(glyph, (200, 200), pen=pen)
+    ink = ink[ndimage.find_objects((ink > 0.5).astype(int))[0]]
+    picture = 230 - 200 * ink + np.random.default_rng(0).normal(0, noise, ink.shape)
+    reference = on_white(np.pad(ink, 20))
+    assert strays(see([picture], "centre")[0], see(reference, "centre")[0]) == 0
+
+
+@pytest.mark.parametrize("blur", [2, 6])
+def test_a_blurred_picture(blur):
+    clean = Image.fromarray(on_white(drawing()))
+    assert cells_off(clean.filter(ImageFilter.GaussianBlur(blur)), clean) <= 8
+
+
+def test_the_box_of_a_form_and_a_scanners_black_edge_are_not_ink():
+    clean = on_white(drawing())
+    assert cells_off(np.pad(clean, 3), clean) == 0
+    assert cells_off(np.pad(clean, [(0, 0), (40, 0)]), clean) == 0
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_marks_agree_with_scipy(seed):
+    rng = np.random.default_rng(seed)
+    ink = rng.integers(256, size=rng.integers(1, 40, 2), dtype=np.uint8)
+    level = int(rng.integers(90, 220))
+    numbers, count = ndimage.label(ink >= level, np.ones((3, 3)))
+    expected = [
+        [y.start, y.stop, x.start, x.stop, np.sum(numbers == n), ink[numbers == n].max()]
+        for n, (y, x) in enumerate(ndimage.find_objects(numbers, count), 1)
+    ]
+    assert marks.measure(ink, level)[:, : marks.CONTACT].tolist() == expected

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from PIL import Image
+
+from mark1.hardware.camera import see
+from mark1.hardware.ink import find_ink
+from mark1.hardware.pictures import grey
+from tests.hardware.photos import drawing, on_white, photo, strays
+
+PENCIL = {"pen": (135, 135, 138), "grainy": True}
+SCENES = {
+    **{light: {"light": light} for light in ("slope", "vignette", "edge", "hand", "patchy")},
+    "faint pencil in shadow": {"pen": (185, 183, 178), "light": "slope", "dust": 6},
+    "lined": {"rules": "lined", "margin": True, "light": "vignette", "bend": 0.03},
+    "pencil and a red margin": {**PENCIL, "rules": "lined", "margin": True},
+    "squared": {"rules": "squared", "tilt": 12, "pen": (30, 50, 160), "light": "edge"},
+    **{f"desk {desk}": {"desk": desk, **PENCIL} for desk in ("edge", "corner", "around")},
+    "red on yellow": {"pen": (200, 40, 40), "paper": (250, 235, 110), "desk": "around"},
+    "chalk": {"pen": (230, 230, 225), "paper": (40, 70, 55), "grainy": True, "light": "patchy"},
+    "poor JPEG": {"quality": 25, "noise": 8},
+}
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_photo_gives_the_retina_of_its_drawing(scene):
+    ink = drawing("A", (480, 360), size=0.5, pen=0.04)
+    assert strays(*see([photo(ink, **SCENES[scene]), on_white(ink)], "centre")) == 0
+
+
+@pytest.mark.parametrize("scene", SCENES)
+def test_a_photo_of_blank_paper_is_unlit(scene):
+    assert not see(photo(drawing("", (480, 360)), **SCENES[scene]), "centre").any()
+
+
+@pytest.mark.parametrize("light", [None, "slope", "vignette", "edge"])
+@pytest.mark.parametrize("shape", [{"glyph": "O", "filled": True}, {"glyph": "F", "pen": 0.25}])
+def test_broad_ink_is_not_hollowed_out_as_shadow(shape, light):
+    ink = drawing(canvas=(300, 300), size=0.65, **shape)
+    found = find_ink(grey(photo(ink, light=light, noise=6))[None], 0)[0] > 127
+    assert np.sum(found != (ink > 0.5)) < 0.05 * ink.sum()
+
+
+def test_a_small_drawing_in_a_twelve_megapixel_photo():
+    ink = drawing(canvas=(1000, 750), size=0.08, pen=0.04, at=(0.7, 0.3))
+    large = photo(ink, light="slope", desk="edge").resize((4000, 3000), Image.Resampling.BILINEAR)
+    assert strays(*see([large, on_white(ink)], "centre")) == 0

@@ -1,0 +1,109 @@
+import csv
+import gzip
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from mark1 import Mark1Error
+from mark1.stimuli.readers import read_deck
+from tests.stimuli.readers.samples import IMAGES, LABELS, assert_is_the_sample
+
+FIRST = np.column_stack([LABELS, IMAGES.reshape(30, 64)]).tolist()
+LAST = [[*row[1:], row[0]] for row in FIRST]
+HEADER = ["label", *(f"pixel{n}" for n in range(64))]
+BY_NAME = np.argsort(HEADER)[::-1]
+
+
+def text(rows, between=",", end="\n"):
+    return "".join(between.join(map(str, row)) + end for row in rows)
+
+
+def read(tmp_path, content, name="cards.csv"):
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    return read_deck(tmp_path / name)
+
+
+FORMS = {
+    "label first": text(FIRST),
+    "label last": text(LAST),
+    "header": text([HEADER, *FIRST]),
+    "header in French": text([[*HEADER[1:], "étiquette"], *LAST]),
+    "numbered columns": text([range(65), *LAST]),
+    "numbered pixels": text([["label", *range(64)], *FIRST]),
+    "row numbers": text([["", *HEADER], *([n, *row] for n, row in enumerate(FIRST))]),
+    "other columns": text([["id", *HEADER, "writer"], *([7, *row, "Ann"] for row in FIRST)]),
+    "columns sorted by name": text(np.array([HEADER, *FIRST])[:, BY_NAME]),
+    "Excel": "\ufeffsep=;\r\n" + text([HEADER, *FIRST], ";", "\r\n"),
+    "old Mac": text(FIRST, end="\r"),
+    "tabs": text(LAST, "\t"),
+    "spaces": text(FIRST, " "),
+    "spaces after commas": text(FIRST, ", "),
+    "quotes": text([f'"{cell}"' for cell in row] for row in FIRST),
+    "floats": text([f"{cell:.18e}" for cell in row] for row in LAST),
+    "decimal commas": text(([f"{cell},0" for cell in row] for row in FIRST), ";"),
+    "title": text([["Digits, by class 4B", *[""] * 64], [], HEADER, *FIRST]),
+    "empty rows": text([*FIRST[:9], [], [""] * 65, [" "], *FIRST[9:], []]),
+    "empty margins": text(["", *row, ""] for row in FIRST),
+    "two files joined": text([HEADER, *FIRST[:9], HEADER, *FIRST[9:]]),
+    "total row": text([HEADER, *FIRST, ["Total", *np.sum(FIRST, axis=0)[1:]]]),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_deck(form, tmp_path):
+    assert_is_the_sample(read(tmp_path, FORMS[form]))
+
+
+def test_gzip_and_fractions(tmp_path):
+    rows = [[row[0], *np.divide(row[1:], 16)] for row in FIRST]
+    assert_is_the_sample(read(tmp_path, gzip.compress(text(rows).encode()), "X.CSV.gz"), 1 / 16)
+
+
+def with_cell(row, column, cell):
+    rows = [list(row) for row in FIRST]
+    rows[row][column] = cell
+    return text(rows)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (with_cell(4, 9, "n/a"), "line 5: 'n/a' is not a number"),
+        (with_cell(4, 64, "NaN"), "line 5: 'NaN' is not a number"),
+        (with_cell(4, 9, ""), "line 5: a pixel is empty"),
+        (with_cell(4, 9, '"1,234"'), "line 5: .*decimals or thousands"),
+        (with_cell(4, 0, ""), "line 5: line 1 has 65 values, but this has 64"),
+        (text(FIRST)[:-40], "line 30: line 1 has 65 values"),
+        (text(row[1:] for row in FIRST), "no label"),
+        (text(row[:53] for row in FIRST), "not a label and a square"),
+        (text([HEADER]), "no rows of pixels"),
+        (text([[0] * 65] * 3), "first column or the last"),
+        (text(FIRST).encode("utf-16"), "save it as CSV UTF-8"),
+        ("", "is empty"),
+    ],
+    ids=lambda value: value if len(value) < 50 else "",
+)
+def test_a_fault_is_named_with_its_line(content, cause, tmp_path):
+    with pytest.raises(Mark1Error, match=rf"cards\.csv.*{cause}"):
+        read(tmp_path, content)
+
+
+@settings(max_examples=60)
+@given(
+    labels=st.lists(st.from_regex(r'[A-Zé][,;"# a-z]{0,4}[xЖ]', fullmatch=True), min_size=1),
+    side=st.integers(3, 9),
+    delimiter=st.sampled_from(",;\t"),
+    last=st.booleans(),
+)
+def test_what_the_csv_module_writes_is_read_back(labels, side, delimiter, last, tmp_path_factory):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    pictures = np.random.default_rng(side).integers(256, size=(len(labels), side, side))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        for label, pixels in zip(labels, pictures.reshape(len(labels), -1), strict=True):
+            row = [*pixels, label] if last else [label, *pixels]
+            csv.writer(file, delimiter=delimiter).writerow(row)
+    deck = read_deck(path)
+    assert np.array_equal(deck.pictures, pictures)
+    assert deck.labels.tolist() == [" ".join(label.split()) for label in labels]
