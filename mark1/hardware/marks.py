@@ -121,7 +121,7 @@ def _prominence(marks: Table, height: int, width: int) -> NDArray[np.float64]:
         down = abs(mark[TOP] + mark[BOTTOM] - height) / height
         across = abs(mark[LEFT] + mark[RIGHT] - width) / width
         clear = 0.3 if mark[CONTACT] else 1.0
-        prominence[m] = _span(mark) * clear * (1 - 0.8 * max(down, across) ** 2)
+        prominence[m] = _span(mark) * clear * (1 - 0.95 * max(down, across) ** 2)
     return prominence
 
 

@@ -23,7 +23,7 @@ def leaning(grey: Grey, by_border: float) -> float:
     rough = _smooth(_rough(grey))
     windows = _windows(rough)
     thin = [
-        [_sharpness(_closed(page, window) - page, 12) for window in windows]
+        [_sharpness(_closed(page, window) - page, most=12) for window in windows]
         for page in (rough, ~rough)
     ]
     dark, light = np.average(thin, axis=1, weights=[8, 4, 2, 1]) / (12**2 * min(rough.shape)) + 2
@@ -128,14 +128,16 @@ def _paper(page: Grey) -> Grey:
         rough = _smooth(_rough(page, side))
         windows = _windows(rough)[:tries]
         bare = _closed(_filled(rough), windows[-1])
-        on_page = ndimage.minimum_filter(bare, 7) > 0.4 * bare.max()
-        whole = _sharpness((bare - rough) * on_page)
-        if whole > 5 * side:
+        on_page = ndimage.minimum_filter(bare, 9) > 0.4 * bare.max()
+        whole = _sharpness(bare - rough, on_page)
+        if whole > 20 * side:
             break
     scale = max(page.shape) / max(rough.shape)
+    # The grain of a crayoned shape is crisp too, and must not excuse leaving its body behind.
+    slack = side + min(0.1 * whole, 0.1 * len(rough) * float((bare - rough).max()) ** 2)
     for window in windows:
         closed = _closed(rough, window)
-        if _sharpness((np.maximum(bare, closed) - closed) * on_page) <= 0.1 * whole + side:
+        if _sharpness(np.maximum(bare, closed) - closed, on_page) <= slack:
             return _closed(page, int(1.5 * window * scale))
     return _closed(_filled(page), int(windows[-1] * scale))
 
@@ -162,11 +164,14 @@ def _closed(page: Grey, window: int) -> Grey:
     return np.array(ndimage.grey_closing(padded, 2 * half - 1)[half:-half, half:-half])
 
 
-def _sharpness(picture: Grey, most: int = 255) -> float:
+def _sharpness(picture: Grey, where: NDArray[np.bool_] | None = None, most: int = 255) -> float:
     """How much crisp edge there is. Grain is too faint to count, and shadows are too soft."""
-    levels = picture.astype(np.float32)
-    bends = (np.abs(v[4:] - 2 * v[2:-2] + v[:-4]) for v in (levels, levels.T))
-    return float(sum(np.square(np.clip(bend - 8, 0, most)).sum() for bend in bends))
+    levels, total = picture.astype(np.float32), 0.0
+    counted = np.ones(picture.shape, np.bool_) if where is None else where
+    for rows, mask in ((levels, counted), (levels.T, counted.T)):
+        bend = np.abs(rows[4:] - 2 * rows[2:-2] + rows[:-4])
+        total += float((np.square(np.clip(bend - 8, 0, most)) * mask[2:-2]).sum())
+    return total
 
 
 @kernel
