@@ -1,7 +1,11 @@
 """What the machine is shown: decks that it draws itself, and decks read from files."""
 
-from typing import TYPE_CHECKING, Any
+import logging
+import os
+from difflib import get_close_matches
+from typing import TYPE_CHECKING, Any, TypeGuard
 
+from mark1.errors import Mark1Error
 from mark1.files import StrPath
 
 if TYPE_CHECKING:
@@ -11,20 +15,45 @@ BUILT_IN = ("letters", "digits", "shapes", "typeset", "typeset-serif", "bars", "
 
 
 def load_deck(source: StrPath, seed: int = 0, cards: int | None = None, ink: Any = None) -> "Deck":
-    """A built-in deck with `cards` of each class, or the data set at a path."""
-    if isinstance(source, str) and source.partition(":")[0] in BUILT_IN:
+    """A built-in deck, such as "letters" or "letters:AEOX", or the data set at a path.
+
+    A built-in deck is drawn from `seed`, with `cards` of each class. For a path, `ink` says which
+    tone is the ink, where the pictures do not show it.
+    """
+    if not isinstance(source, str | os.PathLike) or not source:
+        raise Mark1Error(f"a deck is a path or one of {', '.join(BUILT_IN)}, not {source!r:.60}")
+    exists = os.path.lexists(source)
+    if is_built_in(source):
         from mark1.stimuli.built_in import draw_deck
 
+        if exists:
+            logging.getLogger(__name__).warning(
+                "%r is the built-in deck; for your own file or folder, write ./%s", source, source
+            )
         return draw_deck(source, seed, cards, fresh=False)
+    if not exists and (meant := get_close_matches(_name(source).lower(), BUILT_IN, 1, 0.8)):
+        raise Mark1Error(
+            f"cannot read {source}: there is no such file or folder; "
+            f"did you mean the built-in deck {meant[0]!r}?"
+        )
     from mark1.stimuli.readers import read_deck
 
     return read_deck(source, ink)
 
 
 def test_deck(source: StrPath, seed: int = 0) -> "Deck | None":
-    """Freshly drawn cards of a built-in deck, or None for a path."""
-    if isinstance(source, str) and source.partition(":")[0] in BUILT_IN:
-        from mark1.stimuli.built_in import draw_deck
+    """Cards of a built-in deck that `load_deck` gives for no seed, or None for a path."""
+    if not is_built_in(source):
+        return None
+    from mark1.stimuli.built_in import draw_deck
 
-        return draw_deck(source, seed, None, fresh=True)
-    return None
+    return draw_deck(source, seed, None, fresh=True)
+
+
+def is_built_in(source: StrPath) -> TypeGuard[str]:
+    """Whether this names a built-in deck. A `Path` never does."""
+    return isinstance(source, str) and _name(source) in BUILT_IN
+
+
+def _name(source: StrPath) -> str:
+    return str(source).partition(":")[0]

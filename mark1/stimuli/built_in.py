@@ -3,69 +3,119 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Integral
-from string import ascii_uppercase
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1 import limits
-from mark1.errors import Mark1Error
-from mark1.stimuli import patterns
+from mark1.errors import Mark1Error, nearest
+from mark1.stimuli import patterns, typeset
 from mark1.stimuli.capitals import CAPITALS
 from mark1.stimuli.deck import Deck
 from mark1.stimuli.figures import DIGITS, SHAPES
 from mark1.stimuli.hand import Hand, write
+from mark1.stimuli.lower_case import LOWER_CASE
 
-# Draws some cards of a class: (label, cards, fresh, rng) -> pictures.
+# (label, cards, fresh, rng) -> that many pictures of the class. Fresh cards are for testing.
 Draw = Callable[[str, int, bool, np.random.Generator], NDArray[Any]]
+
+WRITING = Hand(
+    width=0.75,
+    pen=(0.04, 0.18),
+    stretch=0.24,
+    slant=0.2,
+    turn=0.1,
+    warp=0.05,
+    aim=0.04,
+    drift=0.025,
+    overshoot=0.065,
+    bow=0.2,
+    rounding=0.4,
+)
+SKETCHING = replace(
+    WRITING,
+    width=1.15,
+    pen=(0.025, 0.1),
+    stretch=0.9,
+    slant=0.08,
+    turn=0.06,
+    tumble=0.4,
+    aim=0.03,
+    bow=0.16,
+    rounding=0.2,
+)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    classes: Sequence[str]
+    """How a deck is drawn, with its usual classes and the usual number of cards of each."""
+
     draw: Draw
+    classes: Sequence[str]
     cards: int
     fresh_cards: int
     framing: Literal["fixed"] | None = None
 
 
-def _written(forms: Mapping[str, Sequence[str]], hand: Hand) -> Draw:
-    def draw(label: str, cards: int, _: bool, rng: np.random.Generator) -> NDArray[Any]:
+def _by_hand(forms: Mapping[str, Sequence[str]], hand: Hand) -> Draw:
+    def draw(label: str, cards: int, _: bool, rng: np.random.Generator) -> NDArray[np.uint8]:
         if label not in forms:
-            raise Mark1Error(f"cannot draw {label!r}; choose from {' '.join(forms)}")
+            raise Mark1Error(f"cannot draw {label!r}; {nearest(label, forms)}")
         return write(forms[label], cards, hand, rng)
 
     return draw
 
 
-def _printed(label: str, cards: int, fresh: bool, rng: np.random.Generator) -> NDArray[Any]:
-    from mark1.stimuli.typeset import reprint, sans
-
-    card = sans(label)
-    return np.stack([reprint(card, rng) if fresh or n else card for n in range(cards)])
-
-
 RECIPES = {
-    "letters": Recipe(ascii_uppercase, _written(CAPITALS, Hand()), 500, 100),
-    "digits": Recipe(list(DIGITS), _written(DIGITS, Hand()), 1000, 100),
-    "shapes": Recipe(list(SHAPES), _written(SHAPES, Hand(width=1.15, stretch=0.9, slant=0.08, turn=0.06, tumble=0.25, warp=0.04, rounding=0.25, pen=(0.025, 0.08))), 2000, 200),
-    "typeset": Recipe(ascii_uppercase, _printed, 1, 5),
-    "typeset-serif": Recipe(ascii_uppercase, lambda c, n, f, rng: write(CAPITALS[c][:1], n, Hand(0.8, *[0] * 10), rng), 1, 5),
-    "bars": Recipe(["horizontal", "vertical"], lambda c, n, f, _: patterns.bars(c, n, f), 20, 40, "fixed"),
-    "left-right": Recipe(["left", "right"], patterns.blocks, 50, 50, "fixed"),
+    "letters": Recipe(_by_hand(CAPITALS | LOWER_CASE, WRITING), [*CAPITALS], 1000, 100),
+    "digits": Recipe(_by_hand(DIGITS, WRITING), [*DIGITS], 2000, 100),
+    "shapes": Recipe(_by_hand(SHAPES, SKETCHING), [*SHAPES], 8000, 200),
+    "typeset": Recipe(typeset.in_type(typeset.sans), [*CAPITALS], 1, 5),
+    "typeset-serif": Recipe(typeset.in_type(typeset.serif), [*CAPITALS], 1, 5),
+    "bars": Recipe(patterns.bars, ["horizontal", "vertical"], 20, 40, "fixed"),
+    "left-right": Recipe(patterns.blocks, ["left", "right"], 50, 50, "fixed"),
 }
 
 
 def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
+    """The deck "name" or "name:classes". Its classes take turns, so any first part is a deck."""
     name, colon, picked = source.partition(":")
     recipe = RECIPES[name]
-    classes = list(dict.fromkeys(picked)) if colon else list(recipe.classes)
+    classes = _pick(picked, recipe, source) if colon else list(recipe.classes)
     if cards is None:
         cards = recipe.fresh_cards if fresh else recipe.cards
-    stacks = [
-        recipe.draw(label, cards, fresh, np.random.default_rng([seed, fresh, *map(ord, label)]))
-        for label in classes
-    ]
-    pictures = np.stack(stacks, axis=1).reshape(-1, *stacks[0].shape[1:])
+    _check_count("seed", seed, least=0)
+    _check_count("cards", cards, least=1)
+    if cards > limits.DRAWN_CARDS // len(classes):
+        raise Mark1Error(
+            f"cards {cards:,} times {len(classes)} classes is past the limit of "
+            f"{limits.DRAWN_CARDS:,} cards in a built-in deck"
+        )
+
+    def draw(label: str) -> NDArray[Any]:
+        # A stream for each class, which therefore looks the same in any company.
+        stream = np.random.SeedSequence(int(seed), spawn_key=(fresh, *map(ord, label)))
+        return recipe.draw(label, cards, fresh, np.random.default_rng(stream))
+
+    pictures = np.stack([draw(label) for label in classes], axis=1)
+    pictures = pictures.reshape(-1, *pictures.shape[2:])
     return Deck(source, pictures, np.tile(classes, cards), classes, recipe.framing)
+
+
+def _pick(picked: str, recipe: Recipe, source: str) -> list[str]:
+    """Characters run together, as in "AEOX"; words have commas between them."""
+    words = picked.replace(",", " ").split()
+    if not words:
+        raise Mark1Error(f"the deck {source!r} names no classes after its colon")
+    if len(recipe.classes[0]) == 1:
+        return list(dict.fromkeys("".join(words)))
+    for word in words:
+        if word not in recipe.classes:
+            raise Mark1Error(f"cannot draw {word!r}; {nearest(word, recipe.classes)}")
+    return list(dict.fromkeys(words))
+
+
+def _check_count(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise Mark1Error(f"{name} cannot be {value!r}: it should be a whole number from {least} up")

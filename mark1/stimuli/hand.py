@@ -12,6 +12,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +23,8 @@ Floats = NDArray[np.float32]
 Flags = NDArray[np.bool_]
 # Random errors of a given size, with a first axis of cards and then the given shape.
 Stray = Callable[..., Floats]
+
+_BATCH = 1000  # cards at a time
 
 # Cubic Hermite weights, which turn two points and their tangents into five straight pieces.
 _T = np.linspace(0, 1, 6, dtype=np.float32)
@@ -35,17 +38,17 @@ class Hand:
     """How far a writer strays: standard deviations, with lengths as a share of the box."""
 
     width: float = 0.75  # of the box, against its height
-    stretch: float = 0.22  # of that width, on a log scale
-    slant: float = 0.18
-    turn: float = 0.09  # radians
-    tumble: float = 0.0  # the share of cards that lie at any angle at all
-    warp: float = 0.05  # of the whole form, so that joints hold
-    aim: float = 0.03  # at each point
-    drift: float = 0.025  # of each stroke
-    overshoot: float = 0.06  # past the end of a stroke, or short of it
-    bow: float = 0.2  # of the pen's heading at each point, in radians
-    rounding: float = 0.4  # of corners, where 1 is no corner at all
-    pen: tuple[float, float] = (0.04, 0.16)  # thinnest and thickest
+    pen: tuple[float, float] = (0.1, 0.1)  # thinnest and thickest
+    stretch: float = 0  # of the width, on a log scale
+    slant: float = 0
+    turn: float = 0  # in radians
+    tumble: float = 0  # the share of cards that lie at any angle at all
+    warp: float = 0  # of the whole form, so that joints hold
+    aim: float = 0  # at each point
+    drift: float = 0  # of each stroke
+    overshoot: float = 0  # past the end of a stroke, or short of it
+    bow: float = 0  # of the pen's heading at each point, in radians
+    rounding: float = 0  # of corners, where 1 is no corner at all
 
 
 def write(
@@ -55,11 +58,21 @@ def write(
     groups = [_variants(form) for form in forms]
     odds = [1 / len(groups) / len(group) for group in groups for _ in group]
     table = _table([variant for group in groups for variant in group])
-    chosen = table[rng.choice(len(table), cards, p=odds)]
-    points, corner, down = chosen[..., :2] / 10 - 0.5, chosen[..., 2:3] > 0, chosen[..., 3:] > 0
+    return np.concatenate(
+        [
+            _copy(table[rng.choice(len(table), min(_BATCH, cards - done), p=odds)], hand, rng)
+            for done in range(0, cards, _BATCH)
+        ]
+    )
 
+
+def _copy(forms: Floats, hand: Hand, rng: np.random.Generator) -> NDArray[np.uint8]:
+    """A card for each of these rows of `_table`."""
+    cards = len(forms)
+    points = np.asarray(forms[..., :2] / 10 - 0.5, np.float32)
+    corner, down = forms[..., 2:3] > 0, forms[..., 3:] > 0
     # Some writers are neat and some are hasty.
-    haste = rng.uniform(0.4, 1.5, (cards, 1, 1)).astype(np.float32)
+    haste = rng.uniform(0.3, 1.5, (cards, 1, 1)).astype(np.float32)
 
     def stray(by: float, *shape: int) -> Floats:
         return rng.standard_normal((cards, *shape), np.float32) * haste * np.float32(by)
@@ -67,7 +80,7 @@ def write(
     path = _trace(_miss(points, down, hand, stray), corner, down, hand, stray)
     tumbled = (rng.random(cards) < hand.tumble) * rng.uniform(0, 2 * np.pi, cards)
     path = _distort(path, tumbled.astype(np.float32)[:, None, None], hand, stray)
-    return draw(path, down[..., 0], np.exp(rng.uniform(*np.log(hand.pen), cards)))
+    return draw(path, down[..., 0], np.exp(rng.uniform(log(hand.pen[0]), log(hand.pen[1]), cards)))
 
 
 def _variants(form: str) -> list[str]:

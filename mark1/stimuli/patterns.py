@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from mark1.hardware.settings import SIDE
 
 
-def bars(direction: str, cards: int, fresh: bool) -> NDArray[np.bool_]:
+def bars(direction: str, cards: int, fresh: bool, _: np.random.Generator) -> NDArray[np.bool_]:
     """Bars four cells thick, at each place in turn on a retina that wraps round.
 
     There are only 20 of those, so fresh cards are three and five cells thick.
