@@ -6,15 +6,15 @@ Activity is kept as one bit per unit, in rows padded to whole banks of 512 units
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel
-from mark1.hardware.plugboard import Wires
+from mark1.hardware.compiled import aligned, kernel
+from mark1.hardware.plugboard import Plugboard, Wires
 from mark1.hardware.retina import Retinas
 from mark1.hardware.settings import CELLS
 
 Bits = NDArray[np.uint64]
 
 BANK = 512
-BATCH = 256  # cards side by side; their photocells and sums stay in the processor's cache
+BATCH = 512  # cards side by side; their photocells and sums stay in the processor's cache
 
 
 def padded(units: int) -> int:
@@ -31,51 +31,65 @@ def unpack(bits: Bits, units: int) -> NDArray[np.bool_]:
     return np.unpackbits(bits.view(np.uint8), axis=-1, count=units, bitorder="little").view(bool)
 
 
+def fire(retinas: Retinas, board: Plugboard, threshold: int, alive: Bits, activity: Bits) -> None:
+    """Fill `activity` with a row of bits for each retina."""
+    cells, net = aligned((CELLS, BATCH), np.int8), aligned((8, BATCH), np.int8)
+    wires = board.excitatory, board.inhibitory
+    _fire(retinas.view(np.uint8), *wires, threshold, alive, activity, cells, net)
+
+
 @kernel
-def fire(
-    retinas: Retinas,
+def _fire(
+    retinas: NDArray[np.uint8],
     excitatory: Wires,
     inhibitory: Wires,
     threshold: int,
     alive: Bits,
     activity: Bits,
+    cells: NDArray[np.int8],
+    net: NDArray[np.int8],
 ) -> None:
-    """Fill `activity` with a row of bits for each retina.
-
-    The innermost loops run across a batch of cards, so each wire costs a few vector additions.
-    """
+    """Work on eight units and a batch of cards at a time: a wire is then a few vector additions."""
     units = len(excitatory)
-    cells = np.zeros((CELLS, BATCH), np.int8)
-    net = np.empty(BATCH, np.int8)
-    firing = np.empty((8, BATCH), np.uint8)
+    firing = np.zeros((8, BATCH), np.uint8)
+    words = np.empty(BATCH, np.uint64)
     for first in range(0, len(retinas), BATCH):
         batch = retinas[first : first + BATCH]
         _transpose(batch, cells)
         for word in range(len(alive)):
-            firing[:] = 0
-            for unit in range(word * 64, min(word * 64 + 64, units)):
-                for card in range(BATCH):
-                    net[card] = 0
+            for byte in range(8):
+                unit = word * 64 + byte * 8
+                eight = min(8, units - unit)
+                if eight <= 0:
+                    break
+                net[:] = 0
                 for wire in range(excitatory.shape[1]):
-                    cell = excitatory[unit, wire]
-                    for card in range(BATCH):
-                        net[card] += cells[cell, card]
+                    for bit in range(eight):
+                        cell = excitatory[unit + bit, wire]
+                        for card in range(BATCH):
+                            net[bit, card] += cells[cell, card]
                 for wire in range(inhibitory.shape[1]):
-                    cell = inhibitory[unit, wire]
-                    for card in range(BATCH):
-                        net[card] -= cells[cell, card]
-                byte, bit = unit // 8 % 8, np.uint8(1 << unit % 8)
+                    for bit in range(eight):
+                        cell = inhibitory[unit + bit, wire]
+                        for card in range(BATCH):
+                            net[bit, card] -= cells[cell, card]
                 for card in range(BATCH):
-                    firing[byte, card] |= bit if net[card] >= np.int8(threshold) else np.uint8(0)
-            for card in range(len(batch)):
-                bits = np.uint64(0)
+                    bits = np.uint8(0)
+                    for bit in range(8):
+                        fires = net[bit, card] >= np.int8(threshold)
+                        bits |= np.uint8(1 << bit) if fires else np.uint8(0)
+                    firing[byte, card] = bits
+            for card in range(BATCH):
+                joined = np.uint64(0)
                 for byte in range(8):
-                    bits |= np.uint64(firing[byte, card]) << np.uint64(8 * byte)
-                activity[first + card, word] = bits & alive[word]
+                    joined |= np.uint64(firing[byte, card]) << np.uint64(8 * byte)
+                words[card] = joined & alive[word]
+            for card in range(len(batch)):
+                activity[np.uint64(first + card), word] = words[card]
 
 
 @kernel
-def _transpose(batch: Retinas, cells: NDArray[np.int8]) -> None:
+def _transpose(batch: NDArray[np.uint8], cells: NDArray[np.int8]) -> None:
     """cells[cell, card] = batch[card, cell], moving eight cards at a time as the bits of a byte."""
     eighth = BATCH // 8
     stacked = np.zeros((eighth, CELLS), np.uint8)
@@ -83,10 +97,11 @@ def _transpose(batch: Retinas, cells: NDArray[np.int8]) -> None:
         row, bit = card % eighth, np.uint8(1 << card // eighth)
         for cell in range(CELLS):
             stacked[row, cell] |= bit if batch[card, cell] else np.uint8(0)
-    column = np.empty(eighth, np.uint8)
+    turned = np.empty((CELLS, eighth), np.uint8)
     for cell in range(CELLS):
         for row in range(eighth):
-            column[row] = stacked[row, cell]
+            turned[cell, row] = stacked[row, cell]
+    for cell in range(CELLS):
         for shift in range(8):
             for row in range(eighth):
-                cells[cell, shift * eighth + row] = column[row] >> shift & 1
+                cells[cell, shift * eighth + row] = turned[cell, row] >> shift & 1

@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Job = TypeVar("Job")
@@ -22,6 +24,31 @@ def kernel(function: Function) -> Function:
         return cast(Function, numba.njit(cache=True, **options)(function))
     except RuntimeError:
         return cast(Function, numba.njit(**options)(function))
+
+
+def subroutine(function: Function) -> Function:
+    """Compile a part of a kernel. It can make no arrays, and so skips counting references to them,
+    which otherwise costs more than the work itself.
+    """
+    return cast(
+        Function,
+        numba.njit(_nrt=False, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(
+            function
+        ),
+    )
+
+
+def inlined(function: Function) -> Function:
+    """Compile a few lines into each caller, where a call on every card would cost too much."""
+    return cast(Function, numba.njit(inline="always")(function))
+
+
+def aligned(shape: tuple[int, int], kind: DTypeLike) -> NDArray[Any]:
+    """Zeros that start on a cache line. Vectors that straddle two take twice as long to load."""
+    size = shape[0] * shape[1] * np.dtype(kind).itemsize
+    memory = np.zeros(size + 64, np.uint8)
+    start = -memory.ctypes.data % 64
+    return memory[start : start + size].view(kind).reshape(shape)
 
 
 def threads() -> int:

@@ -1,11 +1,12 @@
 """The compiled heart of the machine: summing the potentiometers, and turning them.
 
-    activity --> weigh --> R-unit sums --> which way? --> turn
+    activity --> weigh --> R-unit sums --> which way? --> pulse
                    ^                           ^            |
                    |                        trainer         |
                    +------------- positions <---------------+
 
 `reinforce` is the only training loop. Motor inertia and the time a pulse takes are not modelled.
+All of it is in one file because numba's cache notices changes only to a kernel's own file.
 """
 
 from typing import Any, NamedTuple
@@ -18,18 +19,21 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from mark1.hardware.association import BANK, Bits
-from mark1.hardware.compiled import kernel
+from mark1.hardware.compiled import inlined, kernel, subroutine
 
 Sums = NDArray[np.int64]  # (R, cards), in notches
+Range = tuple[int, int]
+unsigned: Any = np.uint64  # indexes an array with no check for counting from the end
 
 SPEED_BITS = 7
 FULL_SPEED = 1 << SPEED_BITS
+TILE = 5  # R-units that are weighed together, sharing each load of the activity
 
 
 class Bay(NamedTuple):
     """The potentiometers, as arrays with a row for each R-unit."""
 
-    positions: NDArray[np.signedinteger]
+    positions: NDArray[Any]
     speeds: NDArray[np.uint8]  # out of FULL_SPEED; 0 where stuck or unwired
     wired: Bits
     source_sets: NDArray[np.int64]
@@ -40,9 +44,10 @@ class Rule(NamedTuple):
 
     correct: bool
     spontaneous: bool
-    winner: bool
+    compete: bool  # only the strongest R-unit counts as on
     one_hot: bool
     gamma: bool
+    uneven: bool  # some motors run at part speed
     step: int
     travel: int
     notch: int
@@ -50,175 +55,283 @@ class Rule(NamedTuple):
     decay: float
 
 
+class Run(NamedTuple):
+    """Cards to be shown in turn, and what came of each turn."""
+
+    activity: Bits
+    cards: NDArray[np.int64]  # rows of `activity`
+    targets: NDArray[np.int32]  # the class that the trainer names; with no teacher, a coin for ties
+    signs: NDArray[np.int8]  # (C, R): +1 where a class wants an R-unit on, -1 where off
+    clock: int
+    sums: Sums  # filled in: as they stood before the pulse
+    pulsed: NDArray[np.bool_]  # filled in: whether any motor ran
+
+
 @kernel
-def reinforce(
-    bay: Bay,
-    rule: Rule,
-    codes: NDArray[np.int8],
-    activity: Bits,
-    cards: NDArray[np.int64],
-    targets: NDArray[np.int32],
-    clock: int,
-    first: int,
-    last: int,
-    sums: Sums,
-) -> NDArray[np.bool_]:
-    """Show `cards` in turn to the R-units from `first` up to `last`, and pulse their motors.
+def reinforce(bay: Bay, rule: Rule, run: Run, first: int, last: int) -> None:
+    """Show the cards to the R-units from `first` up to `last`, and pulse their motors.
 
-    `targets` holds the class that the trainer names each time (with no teacher, a coin for
-    ties). Fills `sums` as they stood before each pulse, and returns which cards caused one.
+    R-units that do not compete never affect each other. So they take the cards a few units and
+    a few hundred cards at a time, which fit the processor's caches.
     """
-    positions, speeds, wired, source_sets = bay
-    pulsed = np.zeros(len(cards), np.bool_)
-    for turn in range(len(cards)):
-        card, target, rival, firing = cards[turn], targets[turn], -1, 0
-        for r in range(first, last):
-            sums[r, turn] = _weigh(positions, source_sets, r, activity, card)
-
-        if rule.one_hot and (rule.winner or rule.spontaneous):
-            rival = _strongest_but(target, sums, turn)
-            if rule.spontaneous and sums[rival, turn] > sums[target, turn]:
-                target = rival
-
-        for r in range(first, last):
+    rows, length = _block(bay)
+    rows = last - first if rule.compete else rows
+    length = 1 if rule.decay else length
+    for start in range(0, len(run.cards), length):
+        turns = start, min(start + length, len(run.cards))
+        for r in range(first, last, rows):
+            units = r, min(r + rows, last)
+            if not rule.correct:
+                _reinforce_always(bay, rule, run, units, turns)
+            elif rule.compete:
+                _correct_winner(bay, rule, run, units, turns)
+            else:
+                _correct_each(bay, rule, run, units, turns)
             if rule.decay:
-                _leak(positions, speeds, source_sets, r, rule.decay, clock + turn)
-            sign, step = codes[target, r], rule.step
-            if rule.correct:
-                if not rule.winner:
-                    lead, judged = sign * sums[r, turn], r
-                elif r == target or r == rival:  # noqa: SIM109
-                    lead, judged = sums[target, turn] - sums[rival, turn], target
-                else:
-                    continue
-                if rule.margin:
-                    firing = _count_firing(wired, judged, activity, card)
-                if lead * rule.notch > rule.margin * firing:
-                    continue
-            elif rule.one_hot and sign < 0:
-                step //= len(positions) - 1  # or every R-unit would be driven off for good
-            elif rule.spontaneous and not rule.one_hot and sums[r, turn]:
-                sign = 1 if sums[r, turn] > 0 else -1
-
-            idle = 0
-            if rule.gamma:
-                size = source_sets[r, 1] - source_sets[r, 0]
-                idle = (step * _count_firing(wired, r, activity, card) + size // 2) // size
-            up, down = sign * (step - idle), -sign * idle
-            _turn(positions, speeds, source_sets, r, activity, card, up, down, rule.travel)
-            pulsed[turn] = True
-    return pulsed
+                _leak(bay, units, rule.decay, run.clock + start)
 
 
 @kernel
 def weigh(bay: Bay, activity: Bits) -> Sums:
     """Every R-unit's sum for every card."""
-    positions, _, _, source_sets = bay
-    sums = np.empty((len(positions), len(activity)), np.int64)
-    for first in range(0, len(activity), 16):  # a few cards to each row, while it is in cache
-        for r in range(len(positions)):
-            for card in range(first, min(first + 16, len(activity))):
-                sums[r, card] = _weigh(positions, source_sets, r, activity, card)
+    sums = np.empty((len(bay.positions), len(activity)), np.int64)
+    rows, length = _block(bay)
+    for start in range(0, len(activity), length):
+        for r in range(0, len(sums), rows):
+            count = min(rows, len(sums) - r)
+            for card in range(start, min(start + length, len(activity))):
+                _masked_sums(bay.positions, r, count, activity, card, card + 2, sums, card)
     return sums
 
 
-@kernel
-def _weigh(positions: Any, source_sets: Any, r: int, activity: Bits, card: int) -> int:
-    total = 0
-    for bank in range(source_sets[r, 0] // BANK, (source_sets[r, 1] - 1) // BANK + 1):
-        total += _bank_sum(positions, r, activity, card, bank)
-    return total
+# The procedures
 
 
-@kernel
-def _strongest_but(target: int, sums: Sums, turn: int) -> int:
-    rival = 1 if target == 0 else 0
-    for r in range(len(sums)):
-        if r != target and sums[r, turn] > sums[rival, turn]:
-            rival = r
+@subroutine
+def _correct_each(bay: Bay, rule: Rule, run: Run, units: Range, turns: Range) -> None:
+    """Each R-unit that is on the wrong side of zero, or too close to it, is pushed the right way."""
+    for turn in _span(turns):
+        _weigh_tile(bay, run, units[0], units[1], turn)
+        card, target = run.cards[turn], unsigned(run.targets[turn])
+        for r in _span(units):
+            sign = run.signs[target, r]
+            if _too_close(sign * run.sums[r, turn], bay, rule, r, run.activity, card):
+                _pulse(bay, rule, r, run.activity, card, sign * rule.step)
+                run.pulsed[turn] = True
+
+
+@subroutine
+def _correct_winner(bay: Bay, rule: Rule, run: Run, units: Range, turns: Range) -> None:
+    """Unless the right R-unit leads clearly, it is raised and its strongest rival is lowered."""
+    for turn in _span(turns):
+        _weigh(bay, run, units, turn)
+        card, target = run.cards[turn], unsigned(run.targets[turn])
+        rival = _strongest_but(target, run.sums, turn)
+        lead = run.sums[target, turn] - run.sums[rival, turn]
+        if _too_close(lead, bay, rule, target, run.activity, card):
+            _pulse(bay, rule, target, run.activity, card, rule.step)
+            _pulse(bay, rule, rival, run.activity, card, -rule.step)
+            run.pulsed[turn] = True
+
+
+@subroutine
+def _reinforce_always(bay: Bay, rule: Rule, run: Run, units: Range, turns: Range) -> None:
+    """Strengthen the response that the trainer forces or, with no teacher, the one that occurs."""
+    for turn in _span(turns):
+        _weigh(bay, run, units, turn)
+        target = unsigned(run.targets[turn])
+        if rule.spontaneous and rule.one_hot:
+            rival = _strongest_but(target, run.sums, turn)
+            target = rival if run.sums[rival, turn] > run.sums[target, turn] else target
+        for r in _span(units):
+            push = run.signs[target, r] * rule.step
+            if rule.one_hot and r != target:
+                # The others share one step, or every R-unit would be driven off for good.
+                push = -(rule.step // (len(run.sums) - 1))
+            elif rule.spontaneous and not rule.one_hot and run.sums[r, turn]:
+                push = np.sign(run.sums[r, turn]) * rule.step
+            _pulse(bay, rule, r, run.activity, run.cards[turn], push)
+        run.pulsed[turn] = True
+
+
+@subroutine
+def _strongest_but(target: int, sums: Sums, turn: int) -> Any:
+    rival, strongest = unsigned(0), np.iinfo(np.int64).min
+    for r in _span((0, len(sums))):
+        if r != target and sums[r, turn] > strongest:
+            rival, strongest = r, sums[r, turn]
     return rival
 
 
-@kernel
-def _count_firing(wired: Bits, r: int, activity: Bits, card: int) -> int:
+@inlined
+def _too_close(lead: int, bay: Bay, rule: Rule, r: int, activity: Bits, card: int) -> bool:
+    if not rule.margin:
+        return lead <= 0
+    return lead * rule.notch <= rule.margin * _count_firing(bay, r, activity, card)
+
+
+# The motors
+
+
+@subroutine
+def _pulse(bay: Bay, rule: Rule, r: int, activity: Bits, card: int, push: int) -> None:
+    """Run one R-unit's motors: by `push` where the A-unit fires, less what gamma takes from all."""
+    positions, speeds, _, source_sets = bay
+    first, last = source_sets[r, 0], source_sets[r, 1]
+    levy = 0
+    if rule.gamma:
+        total = abs(push) * _count_firing(bay, r, activity, card)
+        levy = np.sign(push) * ((total + (last - first) // 2) // (last - first))
+
+    narrow = positions.dtype.type  # casting back after each sum keeps the vector lanes narrow
+    firing, idle, stop = narrow(push - levy), narrow(-levy), narrow(rule.travel)
+    for word in range(first // 64, (last - 1) // 64 + 1):
+        bits = activity[card, word]
+        for bit in range(64):
+            unit = unsigned(word * 64 + bit)
+            move = firing if bits >> unsigned(bit) & unsigned(1) else idle
+            if rule.uneven:
+                move = narrow(move * speeds[r, unit] >> SPEED_BITS)
+            position = narrow(positions[r, unit] + (move if speeds[r, unit] else narrow(0)))
+            positions[r, unit] = min(max(position, narrow(-stop)), stop)
+
+
+@subroutine
+def _leak(bay: Bay, units: Range, decay: float, clock: int) -> None:
+    positions, speeds, _, source_sets = bay
+    # Rounding up on a varying share of cards keeps even a very slow leak true on average.
+    dither = clock * 40503 % 65536 / 65536
+    narrow = positions.dtype.type
+    for r in _span(units):
+        for unit in _span(source_sets[r]):
+            position = positions[r, unit]
+            loss = narrow(abs(float(position)) * decay + dither) if speeds[r, unit] else narrow(0)
+            positions[r, unit] = position - loss if position > 0 else position + loss
+
+
+# The sums
+
+
+@inlined
+def _weigh(bay: Bay, run: Run, units: Range, turn: int) -> None:
+    for r in range(units[0], units[1], TILE):
+        _weigh_tile(bay, run, r, min(r + TILE, units[1]), turn)
+
+
+@inlined
+def _weigh_tile(bay: Bay, run: Run, first: int, last: int, turn: int) -> None:
+    card, coming = run.cards[turn], run.cards[min(turn + unsigned(2), unsigned(len(run.cards) - 1))]
+    _masked_sums(bay.positions, first, last - first, run.activity, card, coming, run.sums, turn)
+
+
+@subroutine
+def _count_firing(bay: Bay, r: int, activity: Bits, card: int) -> int:
     count = 0
     for word in range(activity.shape[1]):
-        count += _count_bits(activity[card, word] & wired[r, word])
+        count += _count_bits(activity[card, word] & bay.wired[r, word])
     return count
 
 
-@kernel
-def _turn(
-    positions: Any,
-    speeds: Any,
-    source_sets: Any,
-    r: int,
-    activity: Bits,
-    card: int,
-    firing: int,
-    idle: int,
-    travel: int,
-) -> None:
-    """Pulse one R-unit's motors: by `firing` where the A-unit fires, and elsewhere by `idle`."""
-    narrow = positions.dtype.type  # casting back after each sum keeps the vector lanes narrow
-    for word in range(source_sets[r, 0] // 64, (source_sets[r, 1] - 1) // 64 + 1):
-        bits = activity[card, word]
-        for bit in range(64):
-            unit = np.uint64(word * 64 + bit)
-            pulse = narrow(firing) if bits >> np.uint64(bit) & np.uint64(1) else narrow(idle)
-            position = narrow(positions[r, unit] + (pulse * speeds[r, unit] >> SPEED_BITS))
-            positions[r, unit] = min(max(position, narrow(-travel)), narrow(travel))
+@subroutine
+def _block(bay: Bay) -> tuple[int, int]:
+    """How many R-units fit a 32 kB cache, and how many cards a 256 kB one."""
+    a_units = bay.positions.shape[1]
+    rows = 2**15 // (a_units * bay.positions.itemsize)
+    return rows if 1 < rows < TILE else TILE, max(16, 2**21 // a_units)
 
 
-@kernel
-def _leak(positions: Any, speeds: Any, source_sets: Any, r: int, decay: float, clock: int) -> None:
-    # Rounding up on a varying share of cards keeps even a very slow leak true on average.
-    dither = clock * 40503 % 65536 / 65536
-    for unit in range(np.uint64(source_sets[r, 0]), np.uint64(source_sets[r, 1])):
-        position = positions[r, unit]
-        loss = int(abs(position) * decay + dither) if speeds[r, unit] else 0
-        positions[r, unit] = position - loss if position > 0 else position + loss
+@inlined
+def _span(ends: Any) -> range:
+    return range(unsigned(ends[0]), unsigned(ends[1]))
 
 
-# Two processor instructions that numba has no word for. LLVM translates them for any processor.
+# Instructions that numba has no word for. LLVM translates them for whichever processor it finds.
 
 
-@intrinsic  # type: ignore[untyped-decorator]
+@intrinsic
 def _count_bits(_context: Any, word: Any) -> Any:
     return types.int64(word), lambda _c, builder, _s, arguments: builder.ctpop(arguments[0])
 
 
-@intrinsic  # type: ignore[untyped-decorator]
-def _bank_sum(_context: Any, positions: Any, r: Any, activity: Any, card: Any, bank: Any) -> Any:
-    """Total a bank's positions where the card's bits are set, by masked vector additions."""
-    bits = positions.dtype.bitwidth
-    lanes, index = 512 // bits, ir.IntType(64)
-    vector, wide = ir.VectorType(ir.IntType(bits), lanes), ir.IntType(min(2 * bits, 64))
+@intrinsic
+def _masked_sums(_context, positions, r, rows, activity, card, coming, sums, turn):  # type: ignore[no-untyped-def]
+    """sums[r : r + rows, turn] = positions[r : r + rows] @ the bits of activity[card]
 
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        def parts(table: int, width: int, kind: Any) -> list[Any]:
-            """The bank's `width` items in one of the two tables, loaded as values of `kind`."""
-            array_type = signature.args[table]
-            array = context.make_array(array_type)(context, builder, arguments[table])
-            place = [arguments[table + 1], builder.mul(arguments[4], index(width))]
-            start = cgutils.get_item_pointer(context, builder, array_type, array, place)
-            start = builder.bitcast(start, kind.as_pointer())
-            return [
-                builder.load(builder.gep(start, [index(part)]), align=1)
-                for part in range(BANK // lanes)
-            ]
+    The bits mask 512-bit vector additions, whose lanes stay narrow until the end of each bank.
+    Meanwhile the activity of the card that is `coming` is fetched from memory.
+    """
+    i32, i64, bits = ir.IntType(32), ir.IntType(64), positions.dtype.bitwidth
+    lanes = 512 // bits
+    narrow, wide = ir.VectorType(ir.IntType(bits), lanes), ir.IntType(min(2 * bits, 64))
 
-        total = zero = vector(None)
-        masks = parts(2, BANK // 64, ir.IntType(lanes))
-        for mask, values in zip(masks, parts(0, BANK, vector), strict=True):
-            firing = builder.bitcast(mask, ir.VectorType(ir.IntType(1), lanes))
-            total = builder.add(total, builder.select(firing, values, zero))
-        total = builder.sext(total, ir.VectorType(wide, lanes))
-        add_lanes = cgutils.get_or_insert_function(
-            builder.module,
-            ir.FunctionType(wide, [total.type]),
-            f"llvm.vector.reduce.add.v{lanes}i{wide.width}",
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        _, r, rows, _, card, coming, _, turn = arguments
+        positions, activity, sums = (
+            (kind, context.make_array(kind)(context, builder, table))
+            for kind, table in zip(signature.args, arguments, strict=True)
+            if isinstance(kind, types.Array)
         )
-        return builder.sext(builder.call(add_lanes, [total]), index)
+        banks = builder.udiv(builder.extract_value(positions[1].shape, 1), i64(BANK))
+        hint = ir.FunctionType(ir.VoidType(), [i64.as_pointer(), i32, i32, i32])
+        prefetch = cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0")
 
-    return types.int64(positions, types.int64, activity, types.int64, types.int64), generate
+        def address(table: Any, row: Any, column: Any, scale: int = 1) -> Any:
+            place = [row, builder.mul(column, i64(scale))]
+            return cgutils.get_item_pointer(context, builder, *table, place)
+
+        def load(start: Any, kind: Any, part: int) -> Any:
+            first = builder.bitcast(start, kind.as_pointer())
+            return builder.load(builder.gep(first, [i64(part)]), align=1)
+
+        def add_neighbours(left: Any, right: Any | None = None) -> Any:
+            """The sums of neighbouring lanes, in one vector or in two laid end to end."""
+            count = left.type.count if right else left.type.count // 2
+            picks = (ir.VectorType(i32, count)(list(range(odd, 2 * count, 2))) for odd in (0, 1))
+            return builder.add(*(builder.shuffle_vector(left, right or left, p) for p in picks))
+
+        def widen(vector: Any) -> Any:
+            """Half as many lanes, twice as wide, with the same total."""
+            pairs = builder.bitcast(vector, ir.VectorType(wide, lanes // 2))
+            half = pairs.type(bits)
+            low = builder.ashr(builder.shl(pairs, half), half)
+            return builder.add(builder.ashr(pairs, half), low)
+
+        def weigh_bank(units: list[Any], slots: int, bank: Any) -> Any:
+            """A vector of `slots` lanes, the first of which hold the units' sums over one bank."""
+            ahead = address(activity, coming, bank, BANK // 64)
+            builder.call(prefetch, [ahead, i32(0), i32(2), i32(1)])
+            masks = address(activity, card, bank, BANK // 64)
+            totals = [narrow(None)] * len(units)
+            for part in range(BANK // lanes):
+                mask = load(masks, ir.IntType(lanes), part)
+                firing = builder.bitcast(mask, ir.VectorType(ir.IntType(1), lanes))
+                values = [load(address(positions, r, bank, BANK), narrow, part) for r in units]
+                totals = [
+                    builder.select(firing, builder.add(total, value), total)
+                    for total, value in zip(totals, values, strict=True)
+                ]
+            totals += [narrow(None)] * (slots - len(units))
+            if bits < 64:
+                totals = [widen(total) for total in totals]
+            while len(totals) > 1:
+                totals = list(map(add_neighbours, totals[::2], totals[1::2]))
+            while totals[0].type.count > slots:
+                totals = [add_neighbours(totals[0])]
+            return builder.sext(totals[0], ir.VectorType(i64, slots))
+
+        for size in range(1, TILE + 1):
+            with builder.if_then(builder.icmp_signed("==", rows, i64(size))):
+                units = [builder.add(r, i64(row)) for row in range(size)]
+                slots = 1 << (size - 1).bit_length()
+                total = cgutils.alloca_once_value(builder, ir.VectorType(i64, slots)(None))
+                with cgutils.for_range(builder, banks) as bank:
+                    builder.store(
+                        builder.add(builder.load(total), weigh_bank(units, slots, bank.index)),
+                        total,
+                    )
+                for lane, unit in enumerate(units):
+                    value = builder.extract_element(builder.load(total), i64(lane))
+                    builder.store(value, address(sums, unit, turn))
+
+    whole = types.int64
+    return types.void(positions, whole, whole, activity, whole, whole, sums, whole), generate

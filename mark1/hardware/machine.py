@@ -247,9 +247,8 @@ class Machine:
 
         def look(part: slice) -> NDArray[np.bool_]:
             cells = retina.expose(retinas[part], settings, clock + part.start, training)
-            wires = board.excitatory, board.inhibitory
-            association.fire(cells, *wires, settings.threshold, self.alive, activity[part])
-            return np.asarray(retinas[part].view(np.uint64).any(axis=1))
+            association.fire(cells, board, settings.threshold, self.alive, activity[part])
+            return retina.are_lit(retinas[part])
 
         return activity, np.concatenate(in_parallel(look, self._parts(len(retinas))))
 
@@ -266,7 +265,7 @@ class Machine:
 
     def _parts(self, cards: int) -> list[slice]:
         """Shares of the cards, each a millisecond's work or so."""
-        size = association.BATCH * max(1, 2**13 // association.padded(self.settings.a_units))
+        size = association.BATCH * max(1, 2**14 // association.padded(self.settings.a_units))
         return [slice(first, first + size) for first in range(0, max(cards, 1), size)]
 
     def _fit(self, settings: Settings, ticks: NDArray[np.int64]) -> None:

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware.association import BANK, pack, padded
+from mark1.hardware.compiled import aligned
 from mark1.hardware.dice import FACES, Dice
 from mark1.hardware.kernels import FULL_SPEED, Bay
 from mark1.hardware.settings import Settings
@@ -48,7 +49,7 @@ class Potentiometers:
             self.notch = 1
 
         shape = (r_units, padded(self.a_units))
-        positions = np.zeros(shape, _narrowest(max(step, self.travel) // self.notch))
+        positions = aligned(shape, _narrowest(max(step, self.travel) // self.notch))
         positions[:, : self.a_units] = ticks // self.notch
         speeds = np.zeros(shape, np.uint8)
         speeds[:, : self.a_units][self.wired] = _speeds(settings, int(self.wired.sum()))

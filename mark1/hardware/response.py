@@ -11,6 +11,7 @@ from mark1.hardware.presets import r_unit_count
 from mark1.hardware.settings import Settings
 
 NO_ANSWER = -1
+CHUNK = 1024  # cards
 
 
 class Reading(NamedTuple):
@@ -44,18 +45,24 @@ def read_meters(sums: Sums, codes: NDArray[np.bool_], lit: NDArray[np.bool_]) ->
     Adding the sums of the R-units that a code has on ranks the classes just as adding those and
     subtracting the others would.
     """
-    answers = np.full(len(lit), NO_ANSWER, np.int32)
-    for first in range(0, len(lit), 1024):
-        answer = answers[first : first + 1024]
-        best = np.full(len(answer), np.iinfo(np.int64).min)
-        agreement = np.empty_like(best)
+    answers = np.empty(len(lit), np.int32)
+    best, total = np.empty(CHUNK, np.int64), np.empty(CHUNK, np.int64)
+    one_hot = len(codes) == len(sums)
+    for first in range(0, len(lit), CHUNK):
+        last = min(first + CHUNK, len(lit))
+        answer = answers[first:last]
+        best[:] = np.iinfo(np.int64).min
         for candidate in range(len(codes)):
-            agreement[:] = 0
-            for r in range(len(sums)):
-                if codes[candidate, r]:
-                    meter = sums[r, first : first + 1024]
-                    for card in range(len(answer)):
-                        agreement[card] += meter[card]
+            if one_hot:
+                agreement = sums[candidate, first:last]
+            else:
+                agreement = total[: last - first]
+                agreement[:] = 0
+                for r in range(len(sums)):
+                    if codes[candidate, r]:
+                        meter = sums[r, first:last]
+                        for card in range(len(answer)):
+                            agreement[card] += meter[card]
             for card in range(len(answer)):
                 leader = candidate if agreement[card] > best[card] else answer[card]
                 answer[card] = NO_ANSWER if agreement[card] == best[card] else leader

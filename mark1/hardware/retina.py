@@ -34,6 +34,18 @@ def dead_cells(settings: Settings) -> NDArray[np.bool_]:
     return Dice.DEAD_CELLS.pick(settings.seed, settings.dead_cells, CELLS)
 
 
+@kernel
+def are_lit(retinas: Retinas) -> NDArray[np.bool_]:
+    lit = np.empty(len(retinas), np.bool_)
+    eights = retinas.view(np.uint64)
+    for card in range(len(retinas)):
+        light = np.uint64(0)
+        for eight in range(CELLS // 8):
+            light |= eights[card, eight]
+        lit[card] = light != 0
+    return lit
+
+
 def is_steady(settings: Settings) -> bool:
     """Whether a card looks the same every time it is shown."""
     return not (settings.shake or settings.noise)

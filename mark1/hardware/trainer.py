@@ -16,7 +16,7 @@ from mark1.hardware.association import Bits
 from mark1.hardware.classes import Label
 from mark1.hardware.compiled import in_parallel, threads
 from mark1.hardware.dice import FACES, Dice
-from mark1.hardware.kernels import Rule, reinforce
+from mark1.hardware.kernels import Rule, Run, reinforce
 from mark1.hardware.potentiometers import to_ticks
 from mark1.hardware.response import NO_ANSWER, read_meters
 from mark1.hardware.settings import Settings
@@ -146,13 +146,14 @@ class Training:
         sums = np.empty((machine.r_units, len(cards)), np.int64)
 
         def drive(group: tuple[int, int]) -> NDArray[np.bool_]:
-            clock = machine.presentations
-            return reinforce(bay, rule, signs, activity, rows, named, clock, *group, sums)
+            pulsed = np.zeros(len(cards), bool)
+            run = Run(activity, rows, named, signs, machine.presentations, sums, pulsed)
+            reinforce(bay, rule, run, *group)
+            return pulsed
 
         # R-units that do not compete learn independently, so they can share the cores.
-        compete = rule.winner or (rule.spontaneous and rule.one_hot)
         small = len(cards) * bay.positions.size < WORTH_THREADS
-        groups = 1 if compete or small else min(threads(), machine.r_units)
+        groups = 1 if rule.compete or small else min(threads(), machine.r_units)
         edges = [machine.r_units * group // groups for group in range(groups + 1)]
         pulsed = in_parallel(drive, list(pairwise(edges)))
         machine.presentations += len(cards)
@@ -193,9 +194,10 @@ class Training:
         return Rule(
             correct=s.procedure == "correct",
             spontaneous=s.procedure == "spontaneous",
-            winner=s.response == "winner",
+            compete=s.response == "winner" or (s.procedure, s.code) == ("spontaneous", "one-hot"),
             one_hot=s.code == "one-hot",
             gamma=s.system == "gamma",
+            uneven=s.motor_spread > 0,
             step=to_ticks(s.step) // notch,
             travel=to_ticks(s.travel) // notch,
             notch=notch,

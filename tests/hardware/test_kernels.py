@@ -55,11 +55,11 @@ def after_one_card(machine, retina, label):
     else:
         targets = [c for c in range(len(codes)) if s.code == "binary" or sums[c] == max(sums)]
     for target in targets:
-        expected = weights * (1 - s.decay)
+        expected = weights.copy()
         for row, units, push in zip(expected, sets, pushes(target), strict=True):
             balance = fires[units].mean() if s.system == "gamma" else 0
             row[units] += push * s.step * (fires[units] - balance)
-        yield expected.clip(-s.travel, s.travel)
+        yield expected.clip(-s.travel, s.travel) * (1 - s.decay)
 
 
 @settings(max_examples=150)
