@@ -18,7 +18,7 @@ from mark1.errors import Mark1Error
 from mark1.hardware import pictures as forms
 from mark1.hardware.compiled import in_parallel
 from mark1.hardware.framing import frame
-from mark1.hardware.ink import find_ink, leanings
+from mark1.hardware.ink import find_ink, is_small, leanings
 from mark1.hardware.opening import check_size
 from mark1.hardware.pictures import as_array, exposed, grey
 from mark1.hardware.retina import Retinas
@@ -47,17 +47,26 @@ def see(pictures: Any, framing: Framing) -> Retinas:
     def see_batch(at: slice) -> None:
         retinas[at] = frame(find_ink(exposed(pictures[at]), leaning), framing)
 
-    if _is_grey_stack(pictures):
-        batch = 1 + BATCH // pictures[0].size
-        in_parallel(see_batch, [slice(at, at + batch) for at in range(0, len(pictures), batch)])
-        return retinas
-    for n, picture in enumerate(pictures):
+    def see_one(n: int) -> int:
+        picture = pictures[n]
         if is_retinas(picture) and picture.ndim == 2:
             retinas[n] = see(picture, framing)[0]
-        else:
-            seen = grey(picture, f"picture {n + 1:,}")
-            told = leaning_of(seen) or leaning_of(picture) or leaning
-            retinas[n] = frame(find_ink(seen[None], told), framing)[0]
+            return 0
+        seen = grey(picture, f"picture {n + 1:,}")
+        told = leaning_of(seen) or leaning_of(picture) or leaning
+        retinas[n] = frame(find_ink(seen[None], told), framing)[0]
+        return seen.size
+
+    if _is_grey_stack(pictures):
+        # Any that are not small may be photos, which are slow, and Ctrl-C waits for a batch.
+        batch = min(1 + BATCH // pictures[0].size, 1024 if is_small(pictures) else 64)
+        in_parallel(see_batch, [slice(at, at + batch) for at in range(0, len(pictures), batch)])
+    else:
+        # Threads pay only on large pictures, and only a few of those are open at a time.
+        done, wave = 0, 1
+        while done < len(pictures):
+            sizes = in_parallel(see_one, range(done, min(done + wave, len(pictures))))
+            done, wave = done + wave, 4 if sizes[-1] > BATCH // 4 else 1
     return retinas
 
 

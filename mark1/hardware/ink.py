@@ -9,46 +9,49 @@ from numpy.typing import NDArray
 
 from mark1.hardware.compiled import kernel
 from mark1.hardware.marks import AREA, Ink, measure, tidy
-from mark1.hardware.pictures import Grey
+from mark1.hardware.pictures import Grey, exposed, rim
 from mark1.hardware.tone import DOUBT
 
-SMALL = 32  # pictures up to this side have no room for shadows, rules or dust
+SMALL = 32  # pictures up to this side have no room for rules or dust
 FAINT = 40  # of 255: fainter ink than this is paper
 FAINTEST = 8  # grey levels between ink and paper
 
 
 def find_ink(greys: Grey, leaning: float) -> Ink:
     """The ink of an (N, H, W) stack. Each picture's own leaning is added to the one given."""
-    own = leanings(greys) if abs(leaning) < 1 else np.zeros(len(greys))
+    greys = _levelled(np.asarray(greys))
+    own = _leanings(greys) if abs(leaning) < 1 else np.zeros(len(greys))
     dark = leaning + own >= 0
     ink, clean = _stretched(greys, dark)
     for n in np.flatnonzero(~clean):
         from mark1.hardware import photo
 
-        if (found := photo.ink(np.asarray(greys[n]), dark[n])) is not None:
+        if (found := photo.ink(greys[n], dark[n])) is not None:
             ink[n] = found
-    if not _is_small(greys):
+    if not is_small(greys):
         tidy(ink, FAINT)
     return ink
 
 
 def leanings(greys: Grey) -> NDArray[np.float64]:
     """How far each picture of a stack shows, by itself, that its ink is dark."""
-    greys = np.asarray(greys)
+    return _leanings(_levelled(np.asarray(greys)))
+
+
+def _leanings(greys: Grey) -> NDArray[np.float64]:
     low = greys.min(axis=(1, 2), keepdims=True)
     light = greys > low // 2 + 127
     # Paper lines the border, and usually covers most of the picture.
-    rim = np.hstack([light[:, 0], light[:, -1], light[:, :, 0], light[:, :, -1]])
     lit = np.array([np.count_nonzero(picture) / picture.size for picture in light])
-    own = 1.5 * rim.mean(axis=1) + 0.5 * lit - 1
+    own = 1.5 * rim(light).mean(axis=1) + 0.5 * lit - 1
     doubtful = abs(own) <= DOUBT
     own[~doubtful] = np.sign(own[~doubtful])
     for n in np.flatnonzero(doubtful):
-        own[n] = np.clip(_by_pieces(light[n], own[n], _is_small(greys)), -DOUBT, DOUBT)
+        own[n] = np.clip(_by_pieces(light[n], own[n], is_small(greys)), -DOUBT, DOUBT)
     for n in np.flatnonzero(~_stretched(greys, own >= 0)[1]):
-        from mark1.hardware import photo
+        from mark1.hardware import paper
 
-        own[n] = photo.leaning(greys[n], own[n])
+        own[n] = paper.leaning(greys[n], own[n])
     return np.where(low.ravel() > 255 - FAINTEST, 0.0, own)
 
 
@@ -59,24 +62,43 @@ def _by_pieces(light: NDArray[np.bool_], by_border: float, small: bool) -> float
         if not small and rare.sum() < 0.2 and np.sum(rare > 0.0005) > 1:
             return leaning  # a drawing inside a printed box
     # A glyph that fills its box is in one piece, and cuts the paper into several.
-    dark_pieces, light_pieces = (np.sum(area > 0.005) for area in areas)
+    dark_pieces, light_pieces = (int(np.sum(area > 0.005)) for area in areas)
     return by_border + 0.3 * float(np.sign(light_pieces - dark_pieces))
 
 
-def _is_small(greys: Grey) -> bool:
+def _levelled(greys: Grey) -> Grey:
+    """Even out the light on thumbnails whose border shows that it falls off to one side."""
+    if not 16 <= min(greys.shape[1:]) <= max(greys.shape[1:]) <= 2 * SMALL:
+        return greys
+    rims = rim(greys)
+    uneven = np.flatnonzero((rims.min(axis=1) > FAINT) & (np.ptp(rims, axis=1) > FAINT))
+    if not len(uneven):
+        return greys
+    down, across = np.indices(greys.shape[1:])
+    planes = np.array([np.ones_like(down), down, across])
+    fit = np.linalg.pinv(rim(planes).T)
+    greys = greys.copy()
+    for n in uneven:
+        light = np.maximum((planes.T @ (fit @ rims[n])).T, FAINT)
+        if np.abs(rim(light) - rims[n]).mean() < np.ptp(light) / 8:
+            greys[n] = exposed((greys[n] / light)[None])[0]
+    return greys
+
+
+def is_small(greys: Grey) -> bool:
     return bool(max(greys.shape[1:]) <= SMALL or min(greys.shape[1:]) < SMALL // 2)
 
 
 def _stretched(greys: Grey, dark: NDArray[np.bool_]) -> tuple[Ink, NDArray[np.bool_]]:
     """Paper at 0 and the darkest ink at 255, and whether that is all that each picture needs."""
-    ink = np.bitwise_xor(np.asarray(greys), 255 * dark.view(np.uint8)[:, None, None], order="C")
+    ink = np.bitwise_xor(greys, 255 * dark.view(np.uint8)[:, None, None], order="C")
     clean = np.ones(len(greys), np.bool_)
-    _stretch(ink, _is_small(greys), clean)
+    _stretch(ink, np.ascontiguousarray(rim(ink)), is_small(greys), clean)
     return ink, clean
 
 
 @kernel
-def _stretch(ink: Ink, small: bool, clean: NDArray[np.bool_]) -> None:
+def _stretch(ink: Ink, rims: Ink, small: bool, clean: NDArray[np.bool_]) -> None:
     count, height, width = ink.shape
     size = height * width
     for n in range(count):
@@ -100,21 +122,22 @@ def _stretch(ink: Ink, small: bool, clean: NDArray[np.bool_]) -> None:
             clean[n] = small or not blank
             paper += min(grain // 2, (pen - paper) // 8)
         gain = np.float32(0 if blank else 255.01 / (pen - paper))
-        for i in range(size):
-            pixels[i] = np.uint8(np.float32(max(int(pixels[i]) - paper, 0)) * gain)
+        for levels in (pixels, rims[n]):
+            for i in range(len(levels)):
+                levels[i] = np.uint8(np.float32(max(int(levels[i]) - paper, 0)) * gain)
         icon = max(height, width) <= 2 * SMALL and 2 * off_paper < size
         if not (small or icon or blank):
-            clean[n] = _is_clean(ink[n], between, pen - paper < 160)
+            clean[n] = _is_clean(ink[n], rims[n], between, pen - paper < 160)
 
 
 @kernel
-def _is_clean(ink: Ink, between: int, pale: bool) -> bool:
+def _is_clean(ink: Ink, border: Ink, between: int, pale: bool) -> bool:
     """Whether the only greys are at the edges of strokes. `between` counts all of them."""
     faint, edges = np.uint8(FAINT), _edges(ink, np.uint8(100))
     if _edges(ink, faint) > 1.25 * edges:
         return False  # faint marks: grain, rules, or pencil beside something darker
     rules = strokes = peak = 0
-    for level in _border(ink):
+    for level in border:
         if level <= faint < peak:
             rules, strokes = rules + (peak < 224), strokes + (peak >= 224)
         peak = max(peak, int(level)) if level > faint else 0
@@ -149,15 +172,3 @@ def _edges(ink: Ink, level: np.uint8) -> int:
             here = row[x] > level
             count = np.int32(count + (here != (row[x - 1] > level)) + (here != (above[x] > level)))
     return int(count)
-
-
-@kernel
-def _border(picture: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The outermost pixels, once round."""
-    height, width = picture.shape
-    rim = np.empty(2 * (height + width), np.uint8)
-    for x in range(width):
-        rim[x], rim[2 * width + height - 1 - x] = picture[0, x], picture[-1, x]
-    for y in range(height):
-        rim[width + y], rim[-1 - y] = picture[y, -1], picture[y, 0]
-    return rim

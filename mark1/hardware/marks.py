@@ -15,15 +15,6 @@ STRONG = 128  # a mark that never gets this dark is a smudge
 TOP, BOTTOM, LEFT, RIGHT, AREA, PEAK, CONTACT = range(7)
 
 
-def main_mark(ink: Ink, level: int) -> tuple[float, Table]:
-    """The prominence and the table row of the likeliest mark that is at least this dark."""
-    marks = measure(ink, level)
-    if not len(marks):
-        return 0.0, np.zeros(7, np.int32)
-    prominence = _prominence(marks, *ink.shape)
-    return float(prominence.max()), marks[prominence.argmax()]
-
-
 def measure(ink: Ink, level: int) -> Table:
     """A row for each connected patch that is at least this dark."""
     return _find(np.array(ink, np.uint8, order="C"), int(level), _room(ink))[1]
@@ -114,57 +105,35 @@ def _span(mark: Table) -> int:
 
 
 @kernel
-def _prominence(marks: Table, height: int, width: int) -> NDArray[np.float64]:
-    """People aim at their drawing: it is large, near the middle, and clear of the border."""
-    prominence = np.empty(len(marks))
-    for m, mark in enumerate(marks):
-        down = abs(mark[TOP] + mark[BOTTOM] - height) / height
-        across = abs(mark[LEFT] + mark[RIGHT] - width) / width
-        clear = 0.3 if mark[CONTACT] else 1.0
-        prominence[m] = _span(mark) * clear * (1 - 0.95 * max(down, across) ** 2)
-    return prominence
-
-
-@kernel
 def _drawing(marks: Table, height: int, width: int) -> Flags:
-    """Which marks to keep: the main one, strokes beside it, and the dots of an i or an umlaut."""
+    """Which marks to keep: the longest, other strokes, and the dots of an i or an umlaut."""
     count, side = len(marks), min(height, width)
     keep, real = np.zeros(count, np.bool_), np.zeros(count, np.bool_)
     inside = False
     for m in range(count):
         real[m] = marks[m, PEAK] >= STRONG
         inside |= real[m] and not marks[m, CONTACT] and _is_drawn(marks[m], side)
-    main, prominence = -1, _prominence(marks, height, width)
+    main = -1
     for m in range(count):
         if inside and marks[m, CONTACT] >= 0.9 * side:
             real[m] = False  # a desk's edge, or the box of a form
-        if real[m] and (main < 0 or prominence[m] > prominence[main]):
+        if real[m] and (main < 0 or _span(marks[m]) > _span(marks[main])):
             main = m
-    if main >= 0 and 64 * _span(marks[main]) >= side:
-        keep[main] = True
-        if count > 1:
-            _keep_dots(
-                marks, real, keep, marks[main], _keep_strokes(marks, real, keep, marks[main])
-            )
+    if main < 0 or 64 * _span(marks[main]) < side:
+        return keep
+
+    box = marks[main].copy()
+    for m, mark in enumerate(marks):
+        if (
+            real[m]
+            and 5 * _span(mark) >= _span(marks[main])
+            and 25 * mark[AREA] >= marks[main, AREA]
+        ):
+            keep[m] = True
+            box[TOP], box[BOTTOM] = min(box[TOP], mark[TOP]), max(box[BOTTOM], mark[BOTTOM])
+            box[LEFT], box[RIGHT] = min(box[LEFT], mark[LEFT]), max(box[RIGHT], mark[RIGHT])
+    _keep_dots(marks, real, keep, marks[main], box)
     return keep
-
-
-@kernel
-def _keep_strokes(marks: Table, real: Flags, keep: Flags, main: Table) -> Table:
-    """Keep the marks of some size within reach of the main one. Returns the box around them."""
-    box = main.copy()
-    for _ in range(8):  # each stroke widens the reach
-        for m, mark in enumerate(marks):
-            sizeable = 5 * _span(mark) >= _span(main) and 25 * mark[AREA] >= main[AREA]
-            if keep[m] or not (real[m] and sizeable):
-                continue
-            down, across = _gaps(mark, box)
-            reach = 0.35 if mark[CONTACT] else 1.0 if 3 * mark[AREA] < main[AREA] else np.inf
-            if max(down, across) <= reach * _span(box):
-                keep[m] = True
-                box[TOP], box[BOTTOM] = min(box[TOP], mark[TOP]), max(box[BOTTOM], mark[BOTTOM])
-                box[LEFT], box[RIGHT] = min(box[LEFT], mark[LEFT]), max(box[RIGHT], mark[RIGHT])
-    return box
 
 
 @kernel

@@ -52,6 +52,12 @@ def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:
     return rows.reshape(stack.shape)
 
 
+def rim(pictures: NDArray[Any]) -> NDArray[Any]:
+    """The outermost pixels of a picture, or of each in a stack, once round."""
+    top, bottom = pictures[..., 0, :], pictures[..., -1, ::-1]
+    return np.concatenate([top, pictures[..., -1], bottom, pictures[..., ::-1, 0]], axis=-1)
+
+
 def as_array(pixels: Any, name: str) -> NDArray[Any]:
     try:
         array = np.asarray(pixels)

@@ -103,6 +103,17 @@ def test_a_glyph_cropped_to_its_box_keeps_its_outer_strokes(glyph, pen, noise):
     assert strays(see([picture], "centre")[0], see(reference, "centre")[0]) == 0
 
 
+@pytest.mark.parametrize("side", [28, 64])
+def test_a_thumbnail_lit_from_one_side(side):
+    clean = on_white(drawing(canvas=(side, side), pen=0.12))
+    assert cells_off(clean * np.linspace(0.35, 1, side), clean) <= 4
+
+
+def test_strokes_far_apart_and_over_the_border_are_all_kept():
+    ink = drawing("A", size=0.5, at=(0.15, 0.2)) + drawing("H", size=0.2, at=(0.95, 0.85))
+    assert np.array_equal(find_ink(on_white(ink)[None], 0)[0] > 100, ink > 0.4)
+
+
 @pytest.mark.parametrize("blur", [2, 6])
 def test_a_blurred_picture(blur):
     clean = Image.fromarray(on_white(drawing()))

@@ -40,6 +40,11 @@ def test_broad_ink_is_not_hollowed_out_as_shadow(shape, light):
     assert np.sum(found != (ink > 0.5)) < 0.05 * ink.sum()
 
 
+def test_pencil_on_the_dark_side_of_the_page():
+    ink = drawing(canvas=(480, 360), size=0.2, pen=0.06, at=(0.85, 0.5))
+    assert strays(*see([photo(ink, light="slope", **PENCIL), on_white(ink)], "centre")) == 0
+
+
 def test_a_small_drawing_in_a_twelve_megapixel_photo():
     ink = drawing(canvas=(1000, 750), size=0.08, pen=0.04, at=(0.7, 0.3))
     large = photo(ink, light="slope", desk="edge").resize((4000, 3000), Image.Resampling.BILINEAR)
