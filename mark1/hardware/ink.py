@@ -125,24 +125,27 @@ def _stretch(ink: Ink, rims: Ink, small: bool, clean: NDArray[np.bool_]) -> None
         for levels in (pixels, rims[n]):
             for i in range(len(levels)):
                 levels[i] = np.uint8(np.float32(max(int(levels[i]) - paper, 0)) * gain)
-        icon = max(height, width) <= 2 * SMALL and 2 * off_paper < size
-        if not (small or icon or blank):
-            clean[n] = _is_clean(ink[n], rims[n], between, pen - paper < 160)
+        if not (small or blank):
+            icon = max(height, width) <= 2 * SMALL and 8 * off_paper <= 7 * size
+            clean[n] = _is_clean(ink[n], rims[n], between, pen - paper < 160, icon)
 
 
 @kernel
-def _is_clean(ink: Ink, border: Ink, between: int, pale: bool) -> bool:
+def _is_clean(ink: Ink, border: Ink, between: int, pale: bool, icon: bool) -> bool:
     """Whether the only greys are at the edges of strokes. `between` counts all of them."""
-    faint, edges = np.uint8(FAINT), _edges(ink, np.uint8(100))
-    if _edges(ink, faint) > 1.25 * edges:
-        return False  # faint marks: grain, rules, or pencil beside something darker
+    faint = np.uint8(FAINT)
     rules = strokes = peak = 0
     for level in border:
         if level <= faint < peak:
             rules, strokes = rules + (peak < 224), strokes + (peak >= 224)
         peak = max(peak, int(level)) if level > faint else 0
-    if rules >= 2 + 3 * strokes or (pale and strokes >= 10):
+    if rules >= (6 if icon else 2) + 3 * strokes or (pale and strokes >= 10):
         return False  # lines run off the page
+    if icon:
+        return True  # on paper of one flat tone, its greys come of scaling
+    edges = _edges(ink, np.uint8(100))
+    if _edges(ink, faint) > 1.25 * edges:
+        return False  # faint marks: grain, rules, or pencil beside something darker
     if between <= 6 * edges:
         return True
     # A scan, or a photo in even light: some grain, but well below a drawing that is in the clear.

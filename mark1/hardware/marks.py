@@ -146,12 +146,14 @@ def _keep_dots(marks: Table, real: Flags, keep: Flags, main: Table, box: Table) 
         down, across = _gaps(mark, box)
         outside += real[m] and max(down, across) > 2 * pen
     span = _span(box)
-    reach = span if 2 * (box[RIGHT] - box[LEFT]) < span else 0.4 * span
+    slim = (box[RIGHT] - box[LEFT]) / span
     for m, mark in enumerate(marks):
         if real[m]:
             down, across = _gaps(mark, box)
             among = max(down, across) <= 2 * pen
             in_line = abs(mark[LEFT] + mark[RIGHT] - box[LEFT] - box[RIGHT]) <= span
+            # The dot of an i or a j may be far above it; accents on a wide letter are closer.
+            reach = span if slim < 0.5 or (slim < 0.9 and across <= pen) else 0.4 * span
             if outside > 4:  # dust everywhere, so only what is longer than a dot
                 keep[m] = among and _span(mark) > 3 * pen
             else:

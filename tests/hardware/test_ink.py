@@ -51,7 +51,7 @@ def test_dust_is_ignored(pen, specks, level):
     assert cells_off(dusty, clean) <= 8
 
 
-@pytest.mark.parametrize("glyph", "i=")
+@pytest.mark.parametrize("glyph", "ij=")
 @pytest.mark.parametrize("pen", [0.02, 0.1])
 def test_dots_and_separate_strokes_are_kept(glyph, pen):
     picture = on_white(drawing(glyph, size=0.5, pen=pen))
@@ -65,6 +65,13 @@ def test_dots_and_separate_strokes_are_kept(glyph, pen):
 def test_rules_lighter_than_the_pen_are_not_ink(level, width, squared, pen):
     clean = (250 - 220 * drawing(pen=pen)).round().astype(np.uint8)
     assert cells_off(np.minimum(clean, ruled(level, width, squared)), clean) <= 6
+
+
+def test_rules_on_a_thumbnail():
+    clean = on_white(drawing(canvas=(64, 64)))
+    lined = clean.copy()
+    lined[3::9] = np.minimum(lined[3::9], 150)
+    assert cells_off(lined, clean) <= 6
 
 
 def grain(side, spread, level=220):
