@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from mark1.lab.folder import Folder
 
 MOST_LISTED = 5
+MOST_COLUMNS = 9
+MOST_ROWS = 60
 
 Out = Annotated[
     Path | None,
@@ -121,8 +123,11 @@ def _print_sweep(results: "Results") -> None:
 
     for panel in panels.arrange(results.file, results.rows):
         heading, *rows = panel.table(spread=len(panel.lines) <= 3)
-        if len(heading) > 7:
+        if len(heading) > MOST_COLUMNS > len(rows):
             heading, *rows = map(list, zip(heading, *rows, strict=True))
+        if len(heading) > MOST_COLUMNS or len(rows) > MOST_ROWS:
+            out.print(f"{panel.title}: the table is too large for a terminal; see the report.\n")
+            continue
         columns = (Column(text, overflow="fold") for text in heading)
         table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for row in rows:
@@ -139,5 +144,7 @@ def _print_sweep(results: "Results") -> None:
 
 
 def _print_prose(text: str) -> None:
-    for paragraph in filter(None, text.strip().split("\n\n")):
+    from mark1.lab import words
+
+    for paragraph in words.paragraphs(text):
         out.print(fill(paragraph, min(out.width, 88)), end="\n\n")

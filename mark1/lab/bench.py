@@ -13,6 +13,8 @@ from mark1.lab import formulas
 from mark1.lab.cards import Cards, Shelf
 from mark1.lab.schema import Change, Damage, Measured, Probe, Save, Stage, Test, Train, Zero
 
+TRIALS_AT_ONCE = 10_000
+
 # Given a title and a total, opens a progress bar and yields the function that moves it on.
 Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], None]]]
 
@@ -82,7 +84,7 @@ class Bench:
         epochs = stage.epochs if stage.trials is None else stage.trials
         training = machine.training(*cards, epochs, stage.shuffle)
         report = outcome.report = training.report
-        with self.progress("Training", epochs * len(cards.labels)) as advance:
+        with self.progress("Training", stage.trials or epochs * len(cards.labels)) as advance:
 
             def look(shown: int) -> None:
                 advance(shown)
@@ -91,8 +93,10 @@ class Bench:
 
             if stage.trials is None:
                 training.finish(look)
-            else:
-                training.advance(stage.trials)
+            left = stage.trials
+            while left and not training.done:
+                look(shown := len(training.advance(min(left, TRIALS_AT_ONCE)).cards))
+                left -= shown
         self._score(cards, outcome)
         outcome.measures |= {
             "passes": report.epochs,

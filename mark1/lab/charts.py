@@ -34,7 +34,7 @@ def sweep(title: str, panels: Sequence[Panel], seeds: int) -> Figure:
         if len(shown) < len(panels) or any(len(panel.lines) > MOST_LINES for panel in shown):
             caption += " There is not room for every line: see the tables."
         figure.supxlabel(caption, fontsize=9, color=plots.GREY)
-        body = figure.subfigures()
+        body = figure.add_subfigure(figure.add_gridspec()[0])
         grid = [body.add_subplot(rows, columns, place + 1) for place in range(len(shown))]
         legends = list(map(_draw, grid, shown))
         if all(keys.keys() == legends[0].keys() for keys in legends):

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import count
@@ -11,12 +12,14 @@ from typing import Any
 
 from mark1.errors import Mark1Error
 from mark1.files import StrPath, check_writable, replacing, spreadsheet_text
+from mark1.lab import runfile
 from mark1.lab.plan import Plan
+from mark1.lab.schema import Save
 
 JOURNAL = "unfinished.jsonl"
 WRITTEN = (
     *("results.json", "report.html", "plot.png", "sweep.csv", JOURNAL),
-    *("history.csv", "confusion.csv"),
+    *("history.csv", "confusion.csv", "machine.mark1"),
 )
 
 
@@ -28,12 +31,22 @@ class Folder:
     def begin(self, plan: Plan) -> None:
         """Clear away an earlier run's results, and record what this one is."""
         try:
-            for name in () if self.resumed else WRITTEN:
+            for name in () if self.resumed else (*WRITTEN, *self._saved_machines()):
                 (self.path / name).unlink(missing_ok=True)
         except OSError as error:
             raise Mark1Error(f"cannot replace {error.filename}: {error.strerror}") from None
         self.write("run.toml", plan.file.text)
         self.write_json("settings.json", plan.record())
+
+    def _saved_machines(self) -> list[str]:
+        """The files of an earlier run's save stages. Other machines here are the user's."""
+        try:
+            earlier = runfile.read(self.path / "run.toml")
+        except Mark1Error:
+            return []
+        stems = {stage.stem for stage in earlier.stages if isinstance(stage, Save)}
+        names = (path.name for path in self.path.glob("*.mark1"))
+        return [name for name in names if re.sub(r"(\.\d+)?\.mark1$", "", name) in stems]
 
     def write(self, name: str, text: str) -> None:
         with replacing(self.path / name) as file:
@@ -44,8 +57,9 @@ class Folder:
 
     def write_csv(self, name: str, columns: Sequence[str], rows: Iterable[dict[str, Any]]) -> None:
         text = io.StringIO()
+        writer = csv.writer(text)
         for cells in [columns, *([row.get(column) for column in columns] for row in rows)]:
-            csv.writer(text).writerow(
+            writer.writerow(
                 spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells
             )
         self.write(name, text.getvalue())
@@ -81,6 +95,8 @@ def _given(path: Path, plan: Plan, overwrite: bool) -> Folder:
         return Folder(path)
     if not all((path / name).is_file() for name in ("run.toml", "settings.json")):
         raise Mark1Error(f"{path} holds files that are not a run's results: name a new folder")
+    if (load := plan.file.start.load) and plan.file.beside(load).resolve().parent == path.resolve():
+        raise Mark1Error(f"{path} holds the machine that this run loads: name another folder")
     if overwrite:
         return Folder(path)
     held = "earlier results"

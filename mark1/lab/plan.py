@@ -2,12 +2,12 @@
 
 import hashlib
 import json
+import os
 import platform
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -99,7 +99,7 @@ def prepare(file: RunFile) -> Plan:
         panels.check(file)
         decks, digests, loaded = _open_decks(file), {}, None
         if file.start.load:
-            path = _beside(file, file.start.load)
+            path = file.beside(file.start.load)
             loaded = Machine.load(path)
             digests[file.start.load] = hashlib.sha256(path.read_bytes()).hexdigest()
         kit = Kit(loaded.classes if loaded else _classes(file, decks), loaded, Shelf(), versions())
@@ -128,12 +128,6 @@ def _showings(stage: Stage) -> Iterator[Showing]:
         yield exam
 
 
-def _beside(file: RunFile, path: str) -> Path:
-    if "\0" in path:
-        raise Mark1Error(f"{path!r} is not a path")
-    return file.path.parent / Path(path).expanduser()
-
-
 def _open_decks(file: RunFile) -> Decks:
     """Every data file, and a sample of every built-in deck."""
     decks: Decks = {}
@@ -151,8 +145,8 @@ def _open_decks(file: RunFile) -> Decks:
 def _open(file: RunFile, source: str, ink: Any) -> Deck:
     if cards.is_drawn(source):
         return cards.draw(source, 0, 1, fresh=False)
-    path = _beside(file, source)
-    if not path.exists():
+    path = file.beside(source)
+    if not os.path.exists(path):  # noqa: PTH110, since Path.exists can raise
         hint = nearest(source.partition(":")[0], cards.DRAWN)
         raise Mark1Error(f"there is no file or folder {path}; for a built-in deck, {hint}")
     return load_deck(path, ink=ink)

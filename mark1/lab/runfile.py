@@ -1,6 +1,7 @@
 """Reading a run file. A list where one value belongs becomes an axis of a sweep."""
 
 import math
+import os
 import re
 import tomllib
 from collections import Counter
@@ -62,6 +63,10 @@ class RunFile:
     def stages(self) -> tuple[Stage, ...]:
         """The first recipe's stages. Names, kinds and decks are the same in all."""
         return self.recipes[0].stages
+
+    def beside(self, path: str) -> Path:
+        """Where a path written in the file leads."""
+        return self.path.parent / os.path.expanduser(path)  # noqa: PTH111, since Path's can raise
 
 
 def read(path: StrPath, seeds: int | None = None) -> RunFile:

@@ -1,5 +1,6 @@
 """Results in plain words, the same in the terminal, in a report and in the manual."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -20,6 +21,10 @@ MEASURES = {
     "pc_formula": "Pc by formula",
 }
 SPREAD = "the mean, and the range of the middle 80%"
+
+
+def paragraphs(text: str) -> list[str]:
+    return [" ".join(part.split()) for part in re.split(r"\n\s*\n", text) if part.strip()]
 
 
 def value(given: Any) -> str:

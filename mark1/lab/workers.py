@@ -1,7 +1,9 @@
 """Where a sweep's points are worked out: on this computer's cores, or on a Dask cluster."""
 
 import signal
-from collections.abc import Generator
+import sys
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -72,9 +74,9 @@ def on_cores(kit: Kit, jobs: list[Job], cores: int | None) -> Answers:
     from joblib.externals.loky import BrokenProcessPool
 
     def spread(some: list[Job], processes: int) -> Any:
-        deaf = {"initializer": signal.signal, "initargs": (signal.SIGINT, signal.SIG_IGN)}
-        parallel = Parallel(processes, return_as="generator_unordered", **deaf)
-        return parallel(delayed(work)(kit, job) for job in some)
+        with _born_deaf():
+            parallel = Parallel(processes, return_as="generator_unordered")
+            return parallel(delayed(work)(kit, job) for job in some)
 
     waiting = {min(job.endings): job for job in jobs}
     try:
@@ -88,6 +90,25 @@ def on_cores(kit: Kit, jobs: list[Job], cores: int | None) -> Answers:
                 yield from spread([job], 2)
             except BrokenProcessPool:
                 yield _failed(job, Mark1Error("its process was killed, perhaps for want of memory"))
+
+
+@contextmanager
+def _born_deaf() -> Iterator[None]:
+    """Processes started here never hear Ctrl-C, so each does not print a traceback of its own."""
+    if sys.platform == "win32":
+        yield
+        return
+    from multiprocessing import resource_tracker
+
+    from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+    for tracker in resource_tracker, loky_tracker:  # starting them later would lift the block
+        tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def connect(address: str) -> Any:

@@ -1,0 +1,82 @@
+"""Run every experiment, and remake assets/experiments/ and the results in docs/experiments.md.
+
+The picture of a report needs Chromium on the PATH.
+"""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+from textwrap import fill
+
+from PIL import Image
+
+from mark1 import lab
+from mark1.lab import words
+
+ROOT = Path(__file__).resolve().parent.parent
+PICTURES = ROOT / "assets" / "experiments"
+PAGE = ROOT / "docs" / "experiments.md"
+MARK = "<!-- scripts/make_experiment_pictures.py writes the rest of this page. -->\n"
+CHROMIUM_FLAGS = (
+    "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync --hide-scrollbars --window-size=1000,1640"
+)
+
+
+def keep(picture: Path, name: str) -> None:
+    """With a palette, a plot is a third of the size."""
+    with Image.open(picture) as image:
+        small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=0)
+    small.save(PICTURES / f"{name}.png", optimize=True)
+
+
+def prose(text: str) -> list[str]:
+    return [fill(paragraph, 100, break_on_hyphens=False) for paragraph in words.paragraphs(text)]
+
+
+def section(name: str, results: lab.Results) -> str:
+    file = results.file
+    blocks = [f"## `{name}`: {file.title}", *prose(file.document.about)]
+    blocks.append(f"![{file.title}](../assets/experiments/{name}.png)")
+    rows = [
+        f"| {one['claim']} | {one['source']} | {words.ours(one)} | {words.where(one['where'])} |"
+        for one in results.summary["published"]
+    ]
+    if rows:
+        blocks.append(
+            "\n".join(["| Published | Source | Simulated | At |", "|---" * 4 + "|", *rows])
+        )
+    return "\n\n".join([*blocks, *prose(file.document.notes)])
+
+
+def photograph_report(scratch: Path) -> None:
+    results = lab.run(ROOT / "assets" / "runs" / "first-run.toml", scratch / "first-run")
+    flags = [*CHROMIUM_FLAGS.split(), f"--user-data-dir={scratch / 'profile'}"]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--no-sandbox")
+    shot, page = scratch / "report.png", (results.folder / "report.html").as_uri()
+    subprocess.run(
+        ["chromium", *flags, f"--screenshot={shot}", page], check=True, capture_output=True
+    )
+    keep(shot, "report")
+
+
+def main() -> None:
+    sections = []
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in lab.EXPERIMENTS:
+            results = lab.experiment(name, Path(scratch, name))
+            keep(results.folder / "plot.png", name)
+            sections.append(section(name, results))
+        introduction = PAGE.read_text("utf-8").partition(MARK)[0]
+        PAGE.write_text(introduction + MARK + "\n" + "\n\n".join(sections) + "\n", "utf-8")
+        if shutil.which("chromium"):
+            photograph_report(Path(scratch))
+        else:
+            print("There is no chromium, so report.png is as it was.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,143 @@
+"""Each experiment runs, and its results bear out what its notes say."""
+
+from pathlib import Path
+from statistics import mean
+
+import pytest
+
+from mark1 import lab
+from mark1.lab import runfile
+
+
+@pytest.fixture
+def repeat(tmp_path, undrawn):
+    def repeat(name, seeds=3, measure="lamp_accuracy"):
+        results = lab.experiment(name, tmp_path, seeds=seeds, jobs=1)
+        assert results.passed
+        assert all(one["ours"]["seeds"] == seeds for one in results.summary["published"])
+
+        def at(stage, measure=measure, **where):
+            where["stage"] = stage
+            return mean(row[measure] for row in results.rows if where.items() <= row.items())
+
+        return at
+
+    return repeat
+
+
+def test_the_list_has_every_file_and_a_slip_gets_a_hint(command):
+    names = [entry["name"] for entry in command("experiment", "--json").json]
+    files = Path(lab.__file__).with_name("experiments").glob("*.toml")
+    assert sorted(names) == sorted(path.stem for path in files)
+    assert len(names) == 11
+    assert set(names) <= set(command("experiment").out.split())
+    assert "did you mean 'alphabet'?" in command("experiment", "alfabet").err
+    assert command("experiment", "--seeds", 2).status == 2
+
+
+@pytest.mark.parametrize("name", lab.EXPERIMENTS)
+def test_an_experiment_states_its_assumptions_and_stays_within_1960(name):
+    stated = {"a_units", "excitatory", "inhibitory", "threshold", "field"}
+    if name != "formulas":
+        stated |= {"step", "travel", "margin", "framing", "code"}
+    file = runfile.read(lab.EXPERIMENTS[name])
+    assert len(file.seeds) == 20  # as the manual says
+    for recipe in file.recipes:
+        assert stated <= recipe.settings.keys()
+        assert (recipe.settings["preset"], recipe.settings.get("margin", 0)) == ("mark1", 0)
+
+
+def test_the_command_sets_the_published_figure_beside_ours(command, undrawn):
+    options = "--seeds", 2, "--jobs", 1
+    summary = command("experiment", "noise", *options, "--json").json
+    assert summary["published"][2]["value"] == 0.75
+    status, out, _ = command("run", "noise-results/run.toml", *options)
+    assert status == 0
+    assert "The other fell to about 75%" in out
+    assert f"{summary['published'][1]['ours']['mean']:.1%}" in out
+
+
+def test_alphabet(repeat):
+    at = repeat("alphabet")
+    assert at("train", epochs=20, noise=0) == 1
+    assert at("train", epochs=20, noise=0.01) < 0.95
+    assert at("reprinted", epochs=40, noise=0) < 0.95
+
+
+def test_typeface(repeat):
+    at = repeat("typeface")
+    assert at("both", epochs=40, noise=0) == 1 > at("both", epochs=40, noise=0.01)
+    assert at("second typeface", epochs=0, noise=0) < 0.5
+
+
+def test_positions(repeat):
+    at = repeat("positions", seeds=2)
+    assert at("train", shift=2, epochs=200) == 1
+    assert at("train", shift=4, epochs=200) < min(0.9, at("train", shift=4, epochs=40) + 0.1)
+
+
+def test_noise(repeat):
+    at = repeat("noise", seeds=6)
+    assert at("test", noise=0) == 1
+    assert at("test", noise=0.5) == pytest.approx(0.5, abs=0.03)
+    pair = [at("test", noise=0.3, variant=wires) for wires in ("10 + 10 wires", "3 + 1 wires")]
+    assert abs(pair[0] - pair[1]) < 0.12
+
+
+def test_damage(repeat):
+    at = repeat("damage")
+    curve = [at("damaged", dead_units=share) for share in (0, 0.3, 0.6, 0.9, 1)]
+    assert curve == sorted(curve, reverse=True)
+    assert curve[0] - curve[1] < 0.15
+    assert curve[-1] == 0.25
+    assert at("taught again", dead_units=0.6) > curve[2]
+
+
+def test_trainer(repeat):
+    at = repeat("trainer", seeds=4)
+    lead = {
+        slips: at("test", procedure="forced", trainer_error=slips)
+        - at("test", procedure="correct", trainer_error=slips)
+        for slips in (0, 0.3)
+    }
+    assert lead[0] < 0 < 0.1 < lead[0.3]
+
+
+def test_bars(repeat):
+    at = repeat("bars", seeds=5)
+    assert at("even", procedure="correct", trials=640) == at("lopsided", procedure="correct") == 1
+    forced = [at("even", procedure="forced", system="alpha", trials=n) for n in (40, 640)]
+    assert forced[0] == forced[1] < 1
+    alpha, gamma = (at("lopsided", procedure="forced", system=s) for s in ("alpha", "gamma"))
+    assert gamma > alpha + 0.2
+
+
+def test_left_right(repeat):
+    at = repeat("left-right", measure="matched_accuracy")
+    assert at("test", "lamp_accuracy", variant="teacher", trials=50) > 0.95
+    assert at("test", variant="no teacher, gamma and decay", trials=5) > 0.9
+    assert at("test", variant="no teacher, alpha", trials=1000) < 0.55
+
+
+def test_square_circle(repeat):
+    at = repeat("square-circle")
+    assert at("test", a_units=10) < at("test", a_units=100) < at("test", a_units=500)
+    forced, correct = (at("test", a_units=500, procedure=p) for p in ("forced", "correct"))
+    assert forced < min(correct, 0.998)
+
+
+def test_formulas(repeat):
+    at = repeat("formulas", seeds=2)
+    for wiring in "7 + 3 wires, threshold 1", "3 + 7 wires, threshold 1":
+        where = {"variant": wiring, "probe": 0.3, "overlap": 0.6}
+        for stage, chance in ("one stimulus", "pa"), ("two stimuli", "pc"):
+            formula = at(stage, f"{chance}_formula", **where)
+            assert at(stage, chance, **where) == pytest.approx(formula, abs=0.04)
+
+
+def test_motors(repeat):
+    at = repeat("motors")
+    assert at("test", step=1, travel=2) == at("test", step=16, travel=32)
+    free = at("test", step=1, travel=256)
+    assert at("test", step=1, travel=1) < free - 0.1
+    assert at("test", step=1, travel=16) == pytest.approx(free, abs=0.02)

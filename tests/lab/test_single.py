@@ -1,0 +1,219 @@
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from html.parser import HTMLParser
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1 import lab, stimuli
+from mark1.hardware.trainer import Training
+from tests.lab.files import contents, save_blocks, table
+
+EXAMPLES = sorted((Path(__file__).parents[2] / "assets" / "runs").glob("*.toml"))
+BARS = '[[stage]]\ntrain = "bars"\n'
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.stem)
+def test_the_examples_run_and_meet_their_expectations(command, undrawn, example):
+    assert len(EXAMPLES) >= 3
+    status, out, _ = command("run", example, "--jobs", 1)
+    assert status == 0
+    assert f"{example.stem}-results" in out
+    assert json.loads(Path(f"{example.stem}-results/results.json").read_text())["passed"]
+
+
+def test_a_run_does_what_the_same_python_would(write, undrawn):
+    results = lab.run(
+        write("""
+        [machine]
+        seed = 3
+        a_units = 100
+        [[stage]]
+        train = "letters:AEX"
+        cards = 20
+        epochs = 2
+        watch = "letters:AEX"
+        [[stage]]
+        save = "early"
+        [[stage]]
+        damage = { dead_units = 0.4 }
+        [[stage]]
+        change = { step = 3 }
+        [[stage]]
+        train = "letters:AEX"
+        cards = 20
+        trials = 25
+        [[stage]]
+        test = "letters:AEX"
+        """)
+    )
+    deck, exam = mark1.load_deck("letters:AEX", 3, 20), stimuli.test_deck("letters:AEX", 3)
+    machine = mark1.Machine("AEX", seed=3, a_units=100)
+    retinas, fresh = machine.see(deck.pictures), machine.see(exam.pictures)
+    history = []
+    for _ in range(2):
+        [one] = machine.train(retinas, deck.labels, 1).history
+        history.append((one.errors, machine.score(fresh, exam.labels).accuracy))
+    early = machine.weights
+    machine.change(dead_units=0.4, step=3)
+    machine.training(retinas, deck.labels).advance(25)
+    score = machine.score(fresh, exam.labels)
+
+    folder = results.folder
+    assert np.array_equal(mark1.Machine.load(folder / "early.mark1").weights, early)
+    assert np.array_equal(mark1.Machine.load(folder / "machine.mark1").weights, machine.weights)
+    assert results.rows[-1]["accuracy"] == score.accuracy
+    assert results.rows[-1]["lamp_accuracy"] == score.lamp_accuracy
+    rows = table(folder / "history.csv")
+    assert [(int(row["errors"]), float(row["watched_accuracy"])) for row in rows] == history
+    rows = [row for row in table(folder / "confusion.csv") if row["stage"] == "test"]
+    counts = {(row["label"], row["answer"]): int(row["count"]) for row in rows}
+    assert counts["A", "A"] == score.confusion[0, 0]
+    assert sum(counts.values()) == score.total
+    record = json.loads((folder / "settings.json").read_text())
+    assert record["seeds"] == [3]
+    assert record["runs"][0]["settings"]["travel"] == machine.settings.travel
+    assert record["versions"]["mark1"] == mark1.__version__
+
+
+def test_the_same_file_gives_the_same_bytes_in_a_new_folder(command, write):
+    path = write("[machine]\nnoise = 0.1\n" + BARS + 'epochs = 3\n[[stage]]\ntest = "bars"')
+    first, second = (command("run", path, "--json").json for _ in range(2))
+    assert first == second == json.loads(Path("job-results/results.json").read_text())
+    assert contents("job-results") == contents("job-results-2")
+
+
+@pytest.mark.parametrize(
+    ("expectation", "status"),
+    [
+        ("at_least = { accuracy = 1, converged = true }", 0),
+        ("at_most = { total = 40 }", 0),
+        ("at_most = { total = 39 }", 1),
+        ("epochs = 0\nat_least = { accuracy = 0.1 }", 1),
+    ],
+)
+def test_expectations_set_the_exit_status(command, write, undrawn, expectation, status):
+    outcome = command("run", write(BARS + expectation))
+    assert outcome.status == status
+    assert ("NOT MET" in outcome.out) == bool(status)
+    assert Path("job-results/report.html").exists()
+
+
+def test_paths_start_from_the_file_and_a_saved_machine_goes_on(write, undrawn):
+    train = '[[stage]]\ntrain = "blocks.npz"\nepochs = 2\n'
+    forced = '[machine]\nprocedure = "forced"\n'
+    first = write(forced + train, "study/first.toml")
+    save_blocks("study/blocks.npz")
+    lab.run(first, "study/first")
+    second = lab.run(write('[machine]\nload = "first/machine.mark1"\n' + train, "study/b.toml"))
+    whole = lab.run(write(forced + train + train, "study/whole.toml"))
+    assert second.machine.presentations == 80
+    assert np.array_equal(second.machine.weights, whole.machine.weights)
+    with pytest.raises(mark1.Mark1Error, match="holds the machine that this run loads"):
+        lab.run("study/b.toml", "study/first", overwrite=True)
+
+
+def test_results_are_replaced_only_when_asked_and_other_files_never(command, write, undrawn):
+    command("run", write(BARS + '[[stage]]\nsave = "old"'), "--out", "here")
+    Path("here/mine.mark1").write_text("mine")
+    before = contents("here")
+    refused = command("run", write(BARS + "epochs = 1"), "--out", "here")
+    assert (refused.status, contents("here")) == (2, before)
+    assert "--overwrite" in refused.err
+    assert command("run", write("nonsense", "bad.toml"), "--out", "here", "--overwrite").status == 2
+    assert contents("here") == before
+
+    assert command("run", "job.toml", "--out", "here", "--overwrite").status == 0
+    assert len(table("here/history.csv")) == 1
+    assert set(before) - set(contents("here")) == {"old.mark1"}
+
+
+@pytest.mark.parametrize("out", [".", "job.toml", "job.toml/under"])
+def test_a_place_that_is_not_for_results_is_refused(command, write, out):
+    status, _, err = command("run", write(BARS), "--out", out, "--overwrite")
+    assert (status, list(contents("."))) == (2, ["job.toml"])
+    assert out in err
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.tags, self.attributes, self.text = [], [], []
+        self.feed(Path(path).read_text("utf-8"))
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.attributes += attributes
+
+    def handle_data(self, data):
+        self.text.append(data)
+
+
+def test_names_stay_text_and_the_report_stands_alone(write):
+    names = ('<script>"x" onload="y"</script>', "=1+\u732b")
+    path = write(
+        "title = '</title><script>$x$'\n[[stage]]\ntrain = 'blocks.npz'\nname = '@<i>'\n"
+        "[[stage]]\ndamage = { noise = 0.5 }\n[[stage]]\ntest = 'blocks.npz'"
+    )
+    save_blocks("blocks.npz", names)
+    results = lab.run(path)
+    page = Page(results.folder / "report.html")
+    assert not {"script", "i", "link"} & set(page.tags)
+    assert {*names, "</title><script>$x$", "@<i>"} <= set(page.text)
+    assert "onload" not in dict(page.attributes)
+    sources = [value for name, value in page.attributes if name in ("src", "href")]
+    assert all(source.startswith("data:image/") for source in sources)
+    misread = round(20 * (1 - results.rows[-1]["accuracy"]))
+    assert len(sources) == 2 + 2 * len(names) + misread > 6  # plots, weights and cards
+    rows = table(results.folder / "confusion.csv")
+    assert {row["label"] for row in rows} == {names[0], "'" + names[1]}
+    assert rows[0]["stage"] == table(results.folder / "history.csv")[0]["stage"] == "'@<i>"
+
+
+@pytest.mark.parametrize("text", ["[[stage]]\nprobe = 0.3", '[[stage]]\ntest = "bars"'])
+def test_an_untrained_machine_has_a_report_too(write, text):
+    assert "The potentiometers" in Page(lab.run(write(text)).folder / "report.html").text
+
+
+def test_an_interruption_keeps_the_machine_and_its_history(command, write, monkeypatch):
+    show = Training._show
+
+    def interrupted(training, cards):
+        if training.report.epochs == 3:
+            raise KeyboardInterrupt
+        return show(training, cards)
+
+    monkeypatch.setattr(Training, "_show", interrupted)
+    status, _, err = command("run", write('[machine]\nprocedure = "forced"\n' + BARS))
+    assert status == 130
+    assert "job-results" in err
+    assert mark1.Machine.load("job-results/machine.mark1").presentations == 120
+    assert len(table("job-results/history.csv")) == 3
+    summary = json.loads(Path("job-results/results.json").read_text())
+    assert (summary["status"], summary["passed"]) == ("interrupted", False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="signals a process group")
+def test_ctrl_c_in_a_terminal_ends_a_sweep_and_its_workers_quietly(write):
+    path = write('[machine]\nseeds = 2\nprocedure = "forced"\n' + BARS + "epochs = 1_000_000_000")
+    with subprocess.Popen(
+        [sys.executable, "-m", "mark1", "run", path, "--jobs", "2"],
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while process.poll() is None and not Path("job-results/unfinished.jsonl").exists():
+            time.sleep(0.02)
+        time.sleep(0.5)
+        os.killpg(process.pid, signal.SIGINT)
+        _, err = process.communicate(timeout=60)  # a surviving worker would hold the pipe open
+    assert process.returncode == 130
+    assert err.startswith("Interrupted")
+    assert "Traceback" not in err

@@ -1,0 +1,230 @@
+import json
+import os
+import socket
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mark1
+from mark1 import lab, stimuli
+from mark1.lab import runfile, sweep, workers
+from mark1.lab.plan import prepare
+from tests.lab.files import contents, save_blocks, table
+
+pytestmark = pytest.mark.usefixtures("undrawn")
+
+SWEEP = """
+[machine]
+seed = 5
+seeds = 3
+a_units = [10, 30]
+noise = 0.1
+
+[[stage]]
+train = "blocks.npz"
+epochs = 3
+
+[[stage]]
+damage = { dead_units = [0, 0.5] }
+
+[[stage]]
+test = "left-right"
+"""
+
+
+@pytest.fixture
+def path(write):
+    save_blocks("blocks.npz")
+    return write(SWEEP)
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """The jobs begun in this process. One raises `jobs.trouble[its number]`, if there is one."""
+
+    class Jobs(list):
+        trouble = None
+
+    begun, work = Jobs(), workers.work
+    begun.trouble = {}
+
+    def watched(kit, job):
+        begun.append(job)
+        if len(begun) in begun.trouble:
+            raise begun.trouble[len(begun)]
+        return work(kit, job)
+
+    monkeypatch.setattr(workers, "work", watched)
+    return begun
+
+
+def test_every_point_is_what_a_machine_of_its_own_gives(path, jobs):
+    results = lab.run(path, jobs=1)
+    rows = [row for row in table(results.folder / "sweep.csv") if row["stage"] == "test"]
+    assert len({(row["seed"], row["a_units"], row["dead_units"]) for row in rows}) == 12
+    assert {row["seed"] for row in rows} == {"5", "6", "7"}
+    assert len(jobs) == 6  # the two amounts of damage share a training
+    deck, chosen = mark1.load_deck("blocks.npz"), []
+    for row in rows:
+        seed, a_units = int(row["seed"]), int(row["a_units"])
+        machine = mark1.Machine(deck.classes, seed=seed, a_units=a_units, noise=0.1)
+        machine.train(deck.pictures, deck.labels, 3)
+        machine.change(dead_units=float(row["dead_units"]))
+        exam = stimuli.test_deck("left-right", seed)
+        assert float(row["accuracy"]) == machine.score(exam.pictures, exam.labels).accuracy
+        chosen += [float(row["accuracy"])] * (a_units == 30 and row["dead_units"] == "0.5")
+
+    [plot] = results.summary["plots"]
+    assert (plot["x"], plot["lines"][1]["where"]) == ("a_units", {"dead_units": 0.5})
+    low, high = np.percentile(chosen, [10, 90])
+    spread = {"mean": np.mean(chosen), "low": low, "high": high, "seeds": 3}
+    assert plot["lines"][1]["spreads"][1] == pytest.approx(spread)
+
+
+def test_a_dask_cluster_gives_the_same_files_without_opening_the_data(command, path, monkeypatch):
+    distributed = pytest.importorskip("distributed")
+    command("run", path, "--jobs", 1, "--out", "here")
+    on_cluster = workers.on_cluster
+
+    def without_data(*arguments, **keywords):
+        Path("blocks.npz").unlink()
+        return on_cluster(*arguments, **keywords)
+
+    monkeypatch.setattr(workers, "on_cluster", without_data)
+    with distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=1,
+        processes=False,
+        protocol="tcp://",
+        host="127.0.0.1",
+        scheduler_port=0,
+        dashboard_address="127.0.0.1:0",
+    ) as cluster:
+        outcome = command("run", path, "--scheduler", cluster.scheduler_address, "--out", "there")
+        assert sum(worker.state.executed_count for worker in cluster.workers.values()) >= 6
+    assert outcome.status == 0
+    assert contents("here") == contents("there")
+
+
+def test_a_scheduler_that_is_not_there_is_named(command, path, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(workers, "PATIENCE", 0.2)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{unanswered.getsockname()[1]}"
+        status, _, err = command("run", path, "--scheduler", address)
+    assert status == 2
+    assert f"cannot reach a Dask scheduler at {address}" in err
+    assert not Path("job-results").exists()
+
+
+class Fatal:
+    """Ends the worker that unpacks it, as a lack of memory would."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def test_other_processes_give_the_same_answers_even_if_one_is_killed(path):
+    plan = prepare(runfile.read(path))
+    *sound, last = sweep._jobs(plan, {})[:3]
+    expected = [answer for job in sound for answer in workers.work(plan.kit, job)]
+    batches = workers.on_cores(plan.kit, [*sound, replace(last, common=(Fatal(),))], cores=2)
+    answers = sorted(answer for batch in batches for answer in batch)
+    assert answers[:4] == expected
+    assert ["was killed" in answer.error for answer in answers[4:]] == [True, True]
+
+
+def test_a_worker_with_other_software_fails_its_points(path):
+    plan = prepare(runfile.read(path))
+    kit = replace(plan.kit, versions=plan.kit.versions | {"mark1": "99"})
+    assert "the sweep needs" in workers.work(kit, sweep._jobs(plan, {})[0])[0].error
+
+
+def interrupt(command, path, jobs, *options):
+    jobs.trouble[len(jobs) + 4] = KeyboardInterrupt
+    assert command("run", path, "--jobs", 1, *options).status == 130
+
+
+@pytest.mark.parametrize(("cut", "left"), [(0, 3), (1, 3), (20, 4)])
+def test_an_interrupted_sweep_resumes_even_from_a_torn_journal(command, path, jobs, cut, left):
+    interrupt(command, path, jobs)
+    journal = Path("job-results/unfinished.jsonl")
+    os.truncate(journal, journal.stat().st_size - cut)
+    before = len(jobs)
+    assert "Resuming" in command("run", path, "--jobs", 1).err
+    assert len(jobs) - before == left
+    command("run", path, "--jobs", 1)
+    assert contents("job-results") == contents("job-results-2")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda: save_blocks("blocks.npz", seed=1),
+        lambda: save_blocks("blocks.npz", ("right", "left")),
+        lambda: Path("job.toml").write_text(SWEEP.replace("epochs = 3", "epochs = 4")),
+        lambda: Path("job.toml").write_text(SWEEP.replace("[10, 30]", "[30, 10]")),
+        lambda: Path("job.toml").write_text(SWEEP.replace("seed = 5", "seed = 6")),
+    ],
+    ids=["pictures", "labels", "stage", "order", "seed"],
+)
+def test_nothing_is_reused_after_a_change(command, path, jobs, change):
+    interrupt(command, path, jobs)
+    kept, before = contents("job-results"), len(jobs)
+    change()
+    refused = command("run", path, "--jobs", 1, "--out", "job-results")
+    assert refused.status == 2
+    assert "has changed" in refused.err
+    assert "job-results-2" in command("run", path, "--jobs", 1).out
+    assert len(jobs) - before == 6
+    assert contents("job-results") == kept
+
+
+def test_a_failed_point_loses_no_others_and_is_tried_again(command, path, jobs, monkeypatch):
+    change = mark1.Machine.change
+
+    def flaky(machine, **settings):
+        if (machine.settings.seed, machine.settings.a_units, *settings.values()) == (6, 10, 0.5):
+            raise MemoryError("full")
+        change(machine, **settings)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(mark1.Machine, "change", flaky)
+        status, out, err = command("run", path, "--jobs", 1, "--json")
+    assert status == 2
+    assert "1 of 12 points failed" in err
+    assert [row["error"] for row in json.loads(out)["failed"]] == ["MemoryError: full"]
+    assert sum(bool(row["accuracy"]) for row in table("job-results/sweep.csv")) == 22
+
+    assert command("run", path, "--jobs", 1, "--json").json["passed"]
+    assert len(jobs) == 7
+
+
+def test_an_impossible_corner_of_a_grid_fails_alone(write):
+    grid = "[machine]\nexcitatory = [2, 6]\nthreshold = [1, 4]\n[[stage]]\ntrain = 'bars'"
+    [failed] = lab.run(write(grid), jobs=1).summary["failed"]
+    assert (failed["excitatory"], failed["threshold"]) == (2, 4)
+    assert "no A-unit could fire" in failed["error"]
+
+
+def test_every_point_must_meet_the_expectations(command, write):
+    text = "[[stage]]\ntrain = 'bars'\nepochs = [0, 9]\nat_least = { accuracy = 0.5 }"
+    status, out, _ = command("run", write(text), "--jobs", 1)
+    assert status == 1
+    assert out.count("NOT MET") == out.count("at epochs 0, seed 0") == 1
+
+
+def test_variants_go_together_stay_text_and_save_their_machines(write):
+    text = """
+    variant."=<b>" = { excitatory = 3, inhibitory = 1, threshold = 2 }
+    variant.plain = { a_units = 20 }
+    stage = [{ train = "bars" }, { save = "m" }]
+    """
+    folder = lab.run(write(text), jobs=1).folder
+    assert [row["variant"] for row in table(folder / "sweep.csv")] == ["'=<b>", "plain"]
+    assert "=<b>" not in (folder / "report.html").read_text()
+    assert mark1.Machine.load(folder / "m.1.mark1").settings.inhibitory == 1
+    assert mark1.Machine.load(folder / "m.2.mark1").settings.a_units == 20
