@@ -1,0 +1,151 @@
+import csv
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import mark1
+from mark1.hardware.trainer import Training
+from tests.cards import blots
+
+E = Path(__file__).parents[2] / "assets" / "drawings" / "E.png"
+
+
+@pytest.fixture(scope="module")
+def reader(tmp_path_factory):
+    deck = mark1.load_deck("letters:AEOX")
+    machine = mark1.Machine(deck.classes)
+    machine.train(machine.see(deck.pictures), deck.labels)
+    path = tmp_path_factory.mktemp("reader") / "reader.mark1"
+    machine.save(path)
+    return path
+
+
+def save_deck(path, classes):
+    retinas, labels = blots(classes, 12)
+    np.savez(path, images=retinas, labels=labels)
+
+
+def test_train_then_classify_prints_e(command, reader):
+    trained = command("train", "letters:AEOX", "--out", "m.mark1")
+    assert "the 1960 machine" in trained.out
+    assert command("classify", "m.mark1", E) == (0, "E\n", "")
+    assert Path("m.mark1").read_bytes() == reader.read_bytes()  # the same run as from Python
+
+
+def test_train_and_test_agree_and_use_fresh_cards(command):
+    trained = command("train", "letters:AEOX", "--cards", 2, "--out", "m.mark1", "--json").json
+    tested = command("test", "m.mark1", "letters:AEOX", "--json").json
+    assert (trained["converged"], trained["train_accuracy"]) == (True, 1)
+    assert trained["epochs"] == len(trained["history"])
+    assert 0.25 < trained["test_accuracy"] == tested["accuracy"] < 1
+    assert tested["total"] > 8
+
+
+def test_every_setting_is_an_option(command):
+    given = {"a_units": 99, "source_sets": "disjoint", "threshold": -1, "step": 0.5, "seed": 3}
+    options = [word for name, v in given.items() for word in (f"--{name.replace('_', '-')}", v)]
+    result = command("train", "typeset", "--epochs", 1, "--json", *options).json
+    assert (given | {"preset": "wide"}).items() <= result["settings"].items()
+
+
+def test_a_deck_brings_its_framing_unless_one_is_named(command):
+    assert command("train", "bars", "--json").json["settings"]["framing"] == "fixed"
+    named = command("train", "bars", "--framing", "centre", "--json")
+    assert named.json["settings"]["framing"] == "centre"
+
+
+def test_a_data_set_has_no_test_unless_one_is_named(command):
+    save_deck("d.npz", "AB")
+    assert command("train", "d.npz", "--json").json["test_accuracy"] is None
+    assert command("train", "d.npz", "--test", "d.npz", "--json").json["test_accuracy"] == 1
+
+
+def test_resuming_equals_one_longer_run(command):
+    deck = "train", "letters:AEOX", "--procedure", "forced", "--cards", 20
+    command(*deck, "--seed", 4, "--epochs", 3, "--out", "whole.mark1")
+    command(*deck, "--seed", 4, "--epochs", 1, "--out", "parts.mark1")
+    command(*deck, "--resume", "parts.mark1", "--epochs", 2, "--out", "parts.mark1")
+    assert Path("whole.mark1").read_bytes() == Path("parts.mark1").read_bytes()
+
+
+def test_an_alphabet_on_the_1960_machine_fails_with_the_cause(command):
+    result = command("train", "letters", "--preset", "mark1", "--cards", 30, "--json")
+    assert not result.json["converged"]
+    assert "beyond the 1960 machine" in result.err
+
+
+def test_a_blank_picture_has_no_answer(command, reader):
+    Image.new("L", (50, 50), 255).save("[bold]blank.png")
+    assert command("classify", reader, E, "[bold]blank.png", "--json").json == [
+        {"file": str(E), "label": "E"},
+        {"file": "[bold]blank.png", "label": None},
+    ]
+    assert "[bold]blank.png: no answer" in command("classify", reader, E, "[bold]blank.png").out
+
+
+def test_see_prints_the_retina(command):
+    rows = command("see", E, "--json").json["retina"]
+    expected = mark1.Machine("AB").see([E])[0]
+    assert [[cell == "#" for cell in row] for row in rows] == expected.tolist()
+
+
+def test_show_exports_exactly(command, reader):
+    machine = mark1.Machine.load(reader)
+    shown = command("show", reader, "--weights", "w.csv", "--plot", "w.png", "--json").json
+    assert (shown["classes"], shown["potentiometers"]) == (list("AEOX"), 512)
+    with Path("w.csv").open() as file:
+        assert np.array_equal(np.array(list(csv.reader(file)), float), machine.weights)
+    assert Image.open("w.png").width > 400
+    assert "A, E, O, X" in command("show", reader, "--wiring", "m.npz", "--weights", "m.npz").out
+    with np.load("m.npz") as tables:
+        assert np.array_equal(tables["wiring"], machine.wiring)
+        assert np.array_equal(tables["weights"], machine.weights)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("train nowhere --out m.mark1", "nowhere"),
+        ("train bars --out no/such/m.mark1", "no folder no/such"),
+        ("train bars --out .", "folder"),
+        ("train d.npz --out d.npz", "would overwrite the data"),
+        ("train bars --a-units 600 --out m.mark1", "1960 machine had 512"),
+        ("train bars --system beta", "'alpha' or 'gamma'"),
+        ("train bars --seed -1", "seed"),
+        ("train d.npz --test other.npz --out m.mark1", "other.npz.* does not know the class 'C'"),
+        ("train letters:AEOX --resume m.mark1 --field 3", "would rewire"),
+        ("test m.mark1 other.npz", "does not know the classes 'B', 'C'"),
+        ("test d.npz bars", "d.npz: it is not a saved machine"),
+        ("classify m.mark1 d.npz", "d.npz"),
+        ("classify gone.mark1 x.png", "gone.mark1: No such file"),
+        ("see gone.png", "gone.png"),
+        ("show m.mark1 --weights w.txt", ".csv or .npz"),
+        ("show m.mark1 --weights w.csv --wiring w.csv", "a CSV holds one"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_no_file(command, reader, monkeypatch, line, message):
+    shutil.copy(reader, "m.mark1")
+    save_deck("d.npz", "AB")
+    save_deck("other.npz", "ABC")
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    monkeypatch.setattr(Training, "finish", lambda *_: pytest.fail("training began"))
+    status, out, err = command(*line.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert re.search(message, err)
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_an_interrupted_run_is_kept_beside_the_old_machine(command, reader, monkeypatch):
+    def interrupted(run, _):
+        run.advance(7)
+        raise KeyboardInterrupt
+
+    shutil.copy(reader, "m.mark1")
+    monkeypatch.setattr(Training, "finish", interrupted)
+    assert command("train", "bars", "--out", "m.mark1").status == 130
+    assert Path("m.mark1").read_bytes() == reader.read_bytes()
+    assert mark1.Machine.load("m-unfinished-1.mark1").presentations == 7
