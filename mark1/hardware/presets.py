@@ -19,26 +19,26 @@ PRESETS["mark1"] = {
     "source_sets": "disjoint",
     "response": "independent",
     # The rest is not recorded. These values are assumptions, chosen because they learn well.
-    "excitatory": 10,
-    "inhibitory": 10,
+    "excitatory": 4,
+    "inhibitory": 3,
     "threshold": 2,
-    "field": 20,
+    "field": 8,
     "step": 1.0,
     "travel": 32.0,
-    "margin": 0.5,
+    "margin": 0.75,
 }
 PRESETS["wide"] = {
     "framing": "upright",
     "a_units": 8192,
     "source_sets": "shared",
     "response": "winner",
-    "excitatory": 5,
-    "inhibitory": 5,
+    "excitatory": 4,
+    "inhibitory": 3,
     "threshold": 2,
-    "field": 8,
+    "field": 6,
     "step": 1.0,
     "travel": 1000.0,
-    "margin": 4.0,
+    "margin": 8.0,
 }
 PRESETS["large"] = PRESETS["wide"] | {"a_units": 32768, "shake": 1.0}
 

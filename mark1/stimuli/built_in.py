@@ -68,7 +68,7 @@ def _by_hand(forms: Mapping[str, Sequence[str]], hand: Hand) -> Draw:
 
 
 RECIPES = {
-    "letters": Recipe(_by_hand(CAPITALS | LOWER_CASE, WRITING), [*CAPITALS], 1000, 100),
+    "letters": Recipe(_by_hand(CAPITALS | LOWER_CASE, WRITING), [*CAPITALS], 700, 100),
     "digits": Recipe(_by_hand(DIGITS, WRITING), [*DIGITS], 2000, 100),
     "shapes": Recipe(_by_hand(SHAPES, SKETCHING), [*SHAPES], 8000, 200),
     "typeset": Recipe(typeset.in_type(typeset.sans), [*CAPITALS], 1, 5),

@@ -75,7 +75,9 @@ def _copy(forms: Floats, hand: Hand, rng: np.random.Generator) -> NDArray[np.uin
     haste = rng.uniform(0.3, 1.5, (cards, 1, 1)).astype(np.float32)
 
     def stray(by: float, *shape: int) -> Floats:
-        return rng.standard_normal((cards, *shape), np.float32) * haste * np.float32(by)
+        # Without its tails, which would make some cards illegible.
+        normal = rng.standard_normal((cards, *shape), np.float32).clip(-1.8, 1.8)
+        return normal * haste * np.float32(by)
 
     path = _trace(_miss(points, down, hand, stray), corner, down, hand, stray)
     tumbled = (rng.random(cards) < hand.tumble) * rng.uniform(0, 2 * np.pi, cards)
