@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
 from mark1.hardware.machine import Machine
-from mark1.panel import decks, wording
+from mark1.panel import decks, warm_up, wording
 from mark1.panel.chore import Chore, Result
-from mark1.panel.pad import Pad, Picture, Switches
+from mark1.panel.pad import Pad, Picture
 from mark1.panel.run import RISING, Chart, Glimpse, Progress, Run
 from mark1.panel.sight import Sight
 from mark1.panel.work import Drawing, Work
@@ -35,12 +35,14 @@ class Bench:
         self.run: Run | None = None
         self.running, self.speed = False, RISING
         self.watched = 0  # the R-unit in view, where each has a bay of its own
-        self.warm = False
+        self._sees: set[object] = set()  # the forms of machine whose kernels are compiled
+        self._learns: set[object] = set()
         self._chore = Chore()
         self._commands: deque[Callable[[], object]] = deque()
         self._cards: tuple[object, decks.Cards] | None = None
         self._deck: tuple[object, Deck] | None = None
         self._seen: object = None
+        self._retina: tuple[object, NDArray[np.bool_]] = None, np.zeros(0, bool)
         self._described = self.pad.version
 
     @property
@@ -48,8 +50,17 @@ class Bench:
         return self.work.machine
 
     @property
+    def warm(self) -> bool:
+        """Whether the machine can be read without waiting for the compiler."""
+        return warm_up.form(self.machine) in self._sees
+
+    @property
     def busy(self) -> bool:
         return self._chore.busy or self._training
+
+    @property
+    def warming_up(self) -> bool:
+        return warm_up.form(self.machine) not in self._learns
 
     @property
     def leisurely(self) -> bool:
@@ -98,7 +109,7 @@ class Bench:
         seen = self.revision, self.pad.version, self.glimpse
         if self.warm and seen != self._seen and not self._training:
             self._seen = seen
-            retina = self.glimpse.retina if self.glimpse else self._retina(*self._on_pad())
+            retina = self.glimpse.retina if self.glimpse else self._pad_retina()
             self.sight = Sight.of(self.machine, retina)
             if self._described != self.pad.version:
                 self.say(
@@ -111,13 +122,25 @@ class Bench:
 
     def settle(self) -> None:
         """Wait for whatever is under way."""
-        while self.busy:
+        while self.busy or self.warming_up:
             self.collect(wait=True)
 
     def _obey(self) -> None:
-        while self._commands and not self.busy:
+        while not self.busy:
+            if self.warming_up:
+                return self._warm_up()
+            if not self._commands:
+                return
             with self.noticing():
                 self._commands.popleft()()
+
+    def _warm_up(self) -> None:
+        """First what makes the lamps follow the pen, and then the training kernel."""
+        spare, form = self.machine.copy(), warm_up.form(self.machine)
+        if self.warm:
+            self.later(None, lambda: warm_up.learning(spare), lambda _: self._learns.add(form))
+        else:
+            self.later(None, lambda: warm_up.seeing(spare), lambda _: self._sees.add(form))
 
     # Teaching by hand
 
@@ -128,9 +151,8 @@ class Bench:
     def teach(self, label: str) -> None:
         if self.glimpse:
             return self.say("That card is from the deck. Draw one of your own to teach.")
-        picture, switches = self._on_pad()
-        if switches and self.warm:
-            picture = self._retina(picture, switches)
+        by_hand = self.pad.switches and self.warm
+        picture = self._pad_retina() if by_hand else self.pad.picture()
         if picture.min() == picture.max() and not (picture.dtype == bool and picture.any()):
             return self.say(f"The pad is empty. Draw first, then press TEACH {label}.")
         last = self.work.drawings[-1] if self.work.drawings else None
@@ -138,7 +160,6 @@ class Bench:
             self.work = replace(self.work, drawings=[*self.work.drawings, Drawing(picture, label)])
         self.pad.spent = True
         self.revision += 1
-        self.say(f"Kept as {label}. The motors will run in a moment…")
         self.do(lambda: self._reinforce(picture, label))
 
     def _reinforce(self, picture: Picture, label: str) -> None:
@@ -150,14 +171,13 @@ class Bench:
         self.revision += 1
         self.say(wording.lesson(machine, label, shown.answers[0], machine.weights - before))
 
-    def _on_pad(self) -> tuple[Picture, list[Switches]]:
-        return self.pad.picture(), self.pad.switches
-
-    def _retina(self, picture: Picture, switches: list[Switches]) -> NDArray[np.bool_]:
-        retina: NDArray[np.bool_] = self.machine.see([picture])[0].copy()
-        for by_hand in switches:
-            retina.flat[list(by_hand.cells)] = by_hand.on
-        return retina
+    def _pad_retina(self) -> NDArray[np.bool_]:
+        if (view := (self.pad.version, self.machine.settings.framing)) != self._retina[0]:
+            retina = self.machine.see([self.pad.picture()])[0].copy()
+            for by_hand in self.pad.switches:
+                retina.flat[list(by_hand.cells)] = by_hand.on
+            self._retina = view, retina
+        return self._retina[1]
 
     # The trainer
 

@@ -33,6 +33,11 @@ def kind_of(path: Path) -> str | None:
 def open_file(bench: Bench, path: Path) -> None:
     """Put a picture before the camera, a deck in the trainer, or a machine on the bench."""
 
+    def read_picture() -> Picture:
+        picture = grey(path)
+        bench.machine.see([picture])  # anything that the camera must compile for it
+        return picture
+
     def show(picture: Picture) -> None:
         bench.to_pad()
         bench.pad.add(NewCard(picture))
@@ -45,7 +50,7 @@ def open_file(bench: Bench, path: Path) -> None:
     if kind in ("folder", "deck"):
         workshop.pick_deck(bench, str(path.absolute()))
     elif kind == "picture":
-        bench.later(line, lambda: grey(path), show)
+        bench.later(line, read_picture, show)
     elif kind == "work":
         bench.later(line, lambda: work.read(path), lambda earlier: resume(bench, earlier))
     else:

@@ -1,42 +1,34 @@
-"""Compiling the kernels behind an open window."""
+"""Compiling the kernels behind an open window, by using a spare machine on another thread."""
 
 import gc
-from itertools import product
 
 import numpy as np
 
 from mark1.hardware.machine import Machine
-from mark1.panel import wording
-from mark1.panel.bench import Bench
 from mark1.panel.pad import Pad
 from mark1.panel.sight import Sight
+from mark1.stimuli import load_deck
 
-WARMING = "Warming up… You can start drawing."
+
+def form(machine: Machine) -> object:
+    """Machines of the same form run on the same compiled code."""
+    return machine.potentiometers.bay.positions.dtype, bool(machine.settings.shake)
 
 
-def warm_up(bench: Bench) -> None:
-    """First what makes the lamps follow the pen, then the training kernel in each of its forms."""
-    spare, pad = bench.machine.copy(), Pad()
+def seeing(spare: Machine) -> None:
+    pad = Pad()
     pad.begin((0.3, 0.3))
     pad.extend((0.7, 0.7))
+    Sight.of(spare, spare.see([pad.picture()])[0])
 
-    def seeing() -> None:
-        Sight.of(spare, spare.see([pad.picture()])[0])
 
-    def learning() -> None:
-        for machine, system in product([spare, Machine("AB")], ["alpha", "gamma"]):
-            machine.change(system=system)
-            retinas = np.ones((1, 20, 20), bool)
-            machine.train(retinas, machine.classes[:1], epochs=1)
-            machine.read(retinas)
+def learning(spare: Machine) -> None:
+    spare.train(np.ones((1, 20, 20), bool), spare.classes[:1], epochs=1)
+    gc.freeze()  # a sweep of the compiler's objects would cost several frames
 
-    def can_see(_: None) -> None:
-        bench.warm = True
-        bench.later(None, learning, can_learn)
 
-    def can_learn(_: None) -> None:
-        gc.freeze()  # a sweep of the compiler's objects would cost several frames
-        if bench.line == WARMING:
-            bench.say(wording.WELCOME)
-
-    bench.later(WARMING, seeing, can_see)
+def the_rest() -> None:
+    """What a visitor is likely to want next: a deck, and positions in fractions of a step."""
+    spare = Machine("AB", system="gamma")
+    spare.read(spare.see(load_deck("letters:AB", cards=1).pictures))
+    learning(spare)

@@ -11,6 +11,7 @@ import platformdirs
 import pygame
 
 from mark1.errors import Mark1Error
+from mark1.panel import warm_up
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import CABINET, IVORY
@@ -19,7 +20,6 @@ from mark1.panel.bench import Bench
 from mark1.panel.chore import Chore
 from mark1.panel.layout import WHOLE
 from mark1.panel.panel import Panel
-from mark1.panel.warm_up import warm_up
 
 RATE = 60
 IDLE_MS = 200
@@ -79,6 +79,7 @@ class Window:
 
     def _loop(self, panel: Panel) -> list[float]:
         clock, still = pygame.Clock(), 0.0
+        ahead: Chore | None = Chore()
         times: deque[float] = deque(maxlen=100_000)
         while not panel.closed:
             seconds, events = clock.tick(RATE) / 1000, pygame.event.get()
@@ -91,6 +92,9 @@ class Window:
             if (size := self.sdl.get_surface().size) != panel.surface.size:
                 panel.resize(size)
             panel.density = size[0] / self.sdl.size[0]
+            if ahead and not panel.bench.warming_up:
+                ahead.start(warm_up.the_rest, lambda _: None)
+                ahead = None
             began = time.perf_counter()
             changed = panel.frame(events, seconds)
             if changed or any(event.type == pygame.WINDOWEXPOSED for event in events):
@@ -135,6 +139,5 @@ def rehearse(
 def _begin(panel: Panel, run: bool) -> None:
     # The compiler and the trainer would otherwise keep the interpreter for 5 ms at a time.
     sys.setswitchinterval(0.0002)
-    warm_up(panel.bench)
     if run:
         panel.bench.do(panel.bench.start_or_pause)

@@ -10,10 +10,16 @@ from mark1.panel.views.view import View
 _ANSWER = READOUT.part(94, 11, 112, 44)
 _LINE = READOUT.part(224, 11, 624, 44)
 
+WARMING_UP = (
+    "Warming up, which is slow only the first time. Go on drawing: "
+    "whatever you press will be done in a moment."
+)
+
 
 class ReadoutView(View):
     box = layout.READOUT
     paint = CRINKLE
+    _waited = 0.0
 
     def engrave(self, canvas: Canvas) -> None:
         canvas.legend("ANSWER", (self.box.x + 18, self.box.centre[1]), 14)
@@ -21,7 +27,10 @@ class ReadoutView(View):
         materials.window(canvas, _LINE, GLASS)
 
     def update(self, seconds: float) -> object:
-        return self.bench.sight.answer, self.bench.line, self.bench.alarm
+        bench = self.bench
+        self._waited = self._waited + seconds if bench.warming_up else 0
+        self._line = WARMING_UP if self._waited > 1 and not bench.alarm else bench.line
+        return bench.sight.answer, self._line, bench.alarm
 
     def draw(self, canvas: Canvas) -> None:
         bench = self.bench
@@ -34,4 +43,4 @@ class ReadoutView(View):
             )
         if bench.alarm:
             canvas.fill(_LINE.part(3, 4, 4, _LINE.h - 8), BLUE)
-        canvas.paragraph(bench.line, _LINE.inset(13, 1), 17, BLUE if bench.alarm else FILAMENT, 0.5)
+        canvas.paragraph(self._line, _LINE.inset(13, 1), 17, BLUE if bench.alarm else FILAMENT, 0.5)
