@@ -37,7 +37,7 @@ def main() -> None:
         assert mark1("classify", "m.mark1", ROOT / "assets/drawings/E.png")[0]["label"] == "E"
         assert mark1("panel", "--run", "--frames", 30, "--screenshot", "p.png")["frames"] == 30
         assert mark1("experiment", "alphabet")
-        assert mark1("run", ROOT / "assets/runs" / "first.toml", "--out", "results")
+        assert mark1("run", ROOT / "assets/runs/first-run.toml", "--out", "results")
         assert mark1("lesson", "gates", "--out", "gates.png")["AND"]["converged"]
         print(f"{wheel.name} works on {run(programs / 'python', '--version').strip()}")
 

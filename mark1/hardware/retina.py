@@ -10,6 +10,7 @@ from mark1.errors import Mark1Error
 from mark1.hardware.compiled import kernel
 from mark1.hardware.dice import FACES, Dice
 from mark1.hardware.settings import CELLS, SIDE, Settings
+from mark1.hardware.shake import shaken
 
 Retinas = NDArray[np.bool_]
 
@@ -55,26 +56,10 @@ def expose(retinas: Retinas, settings: Settings, clock: int, training: bool) -> 
     """What the photocells give out at looks number `clock` onwards."""
     seed, count = settings.seed, len(retinas)
     if training and settings.shake:
-        wobble = Dice.SHAKE.roll(seed, clock, count, 2 * KNOTS * KNOTS + 6)
-        retinas = _shake(retinas, np.ascontiguousarray(wobble), settings.shake)
+        retinas = shaken(retinas, settings.shake, seed, clock)
     if settings.noise:
         dice = Dice.TRAINING_NOISE if training else Dice.READING_NOISE
         retinas = retinas ^ (dice.roll(seed, clock, count, CELLS) < round(settings.noise * FACES))
     if settings.dead_cells:
         retinas = retinas & ~dead_cells(settings)
     return retinas
-
-
-KNOTS = 3
-
-
-@kernel
-def _shake(retinas: Retinas, wobble: NDArray[np.uint16], shake: float) -> Retinas:
-    shaken = np.zeros_like(retinas)
-    for card in range(len(retinas)):
-        dx = round((wobble[card, 0] / 32768 - 1) * shake)
-        dy = round((wobble[card, 1] / 32768 - 1) * shake)
-        for y in range(max(0, dy), min(SIDE, SIDE + dy)):
-            for x in range(max(0, dx), min(SIDE, SIDE + dx)):
-                shaken[card, y * SIDE + x] = retinas[card, (y - dy) * SIDE + x - dx]
-    return shaken
