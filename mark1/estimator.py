@@ -11,9 +11,11 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from mark1.errors import Mark1Error
+from mark1.hardware.camera import is_retinas, shared_leaning
 from mark1.hardware.machine import Machine
 from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import Settings
+from mark1.hardware.tone import leaning_of, toned
 
 
 class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -66,7 +68,10 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             seed = check_random_state(seed).randint(2**31)
         classes = np.unique(labels)
         machine = Machine(classes, seed=int(seed), **settings)
-        report = machine.train(_see(machine, X), labels, self.epochs, self.shuffle)
+        pictures = _as_pictures(X)
+        # One picture may not show which tone is the ink, so that is learned with the rest.
+        self._leaning = leaning_of(pictures) or shared_leaning(pictures)
+        report = machine.train(self._see(machine, pictures), labels, self.epochs, self.shuffle)
         self.machine_, self.classes_, self.n_iter_ = machine, classes, report.epochs
         return self
 
@@ -81,16 +86,22 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _agreement(self, X: Any) -> NDArray[np.float64]:
         check_is_fitted(self)
-        return self.machine_.read(_see(self.machine_, X)).sums @ self.machine_.codes.T
+        retinas = self._see(self.machine_, _as_pictures(X))
+        return self.machine_.read(retinas).sums @ self.machine_.codes.T
+
+    def _see(self, machine: Machine, pictures: Any) -> NDArray[np.bool_]:
+        if isinstance(pictures, np.ndarray) and not (leaning_of(pictures) or is_retinas(pictures)):
+            pictures = toned(pictures, self._leaning)
+        return machine.see(pictures)
 
 
-def _see(machine: Machine, X: Any) -> NDArray[np.bool_]:
+def _as_pictures(X: Any) -> Any:
     if isinstance(X, list | tuple) and not (len(X) and np.ndim(X[0]) == 1):
-        return machine.see(X)  # pictures of any size, or paths
-    pictures = np.asarray(X.toarray() if hasattr(X, "toarray") else X)
+        return X  # pictures of any size, or paths
+    pictures = np.asanyarray(X.toarray() if hasattr(X, "toarray") else X)
     if pictures.ndim == 2:
         side = math.isqrt(pictures.shape[1])
         if side**2 != pictures.shape[1]:
             raise Mark1Error(f"a row of {pictures.shape[1]} values is not a square picture")
         pictures = pictures.reshape(-1, side, side)
-    return machine.see(list(pictures) if pictures.ndim == 1 else pictures)
+    return list(pictures) if pictures.ndim == 1 else pictures

@@ -54,3 +54,9 @@ def test_misuse_is_named():
         Mark1Classifier().predict(X)
     with pytest.raises(ValueError, match="63 values is not a square"):
         Mark1Classifier().fit(X[:, 1:], y)
+
+
+def test_one_row_is_answered_as_it_is_in_a_batch():
+    fitted = Mark1Classifier(a_units=1000, epochs=3).fit(X, y)
+    inkiest = X[np.argsort(X.sum(axis=1))[-100:]]
+    assert [fitted.predict([row])[0] for row in inkiest] == fitted.predict(inkiest).tolist()

@@ -24,7 +24,7 @@ from mark1.hardware.settings import Settings
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
 
-SLICE = 2**29  # potentiometer readings between two looks at Ctrl-C
+SLICE = 2**30  # bytes of positions to read between two looks at Ctrl-C
 WORTH_THREADS = 2**23
 KEPT_ACTIVITY = 2**30  # bytes; past this the A-units fire afresh on every pass
 
@@ -125,7 +125,8 @@ class Training:
         return self.report
 
     def _slices(self, count: int) -> Iterator[Shown]:
-        size = max(64, SLICE // max(len(self.machine.potentiometers), 8 * self._a_units))
+        positions = self.machine.potentiometers.bay.positions
+        size = 2 ** (SLICE // (positions.nbytes + 8 * positions.shape[1])).bit_length()
         try:
             while count > 0 and not self.done:
                 shown = self._show(self._order[self._pass.cards :][: min(count, size)])
@@ -165,7 +166,7 @@ class Training:
     ) -> tuple[Bits, NDArray[np.int64], NDArray[np.bool_]]:
         """A table of activity, the cards' rows in it, and whether they light the retina."""
         machine = self.machine
-        too_large = len(self.retinas) * self._a_units > 8 * KEPT_ACTIVITY
+        too_large = len(self.retinas) * machine.alive.nbytes > KEPT_ACTIVITY
         if too_large or not retina.is_steady(machine.settings):
             activity, lit = machine.excite(self.retinas[cards], machine.presentations, True)
             return activity, np.arange(len(cards)), lit
@@ -228,10 +229,6 @@ class Training:
             return np.arange(len(self.retinas))
         rng = Dice.ORDER.generator(self.machine.settings.seed, self._began)
         return rng.permutation(len(self.retinas))
-
-    @property
-    def _a_units(self) -> int:
-        return self.machine.settings.a_units
 
     @cached_property
     def _checksum(self) -> int:
