@@ -21,7 +21,7 @@ PAGE = ROOT / "docs" / "experiments.md"
 MARK = "<!-- scripts/make_experiment_pictures.py writes the rest of this page. -->\n"
 CHROMIUM_FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-    "--disable-component-update --disable-sync --hide-scrollbars --window-size=1000,1640"
+    "--disable-component-update --disable-sync --hide-scrollbars --window-size=1000,1700"
 )
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mark1.cli.console import JsonFlag, err, out, print_json, progress_bar
-from mark1.cli.summary import count, print_lines
+from mark1.cli.summary import count, machine_line, print_lines
 from mark1.errors import Mark1Error
 
 if TYPE_CHECKING:
@@ -95,9 +95,8 @@ def _print(results: "Results") -> None:
     document, summary = results.file.document, results.summary
     out.print(results.file.title, style="bold", end="\n\n")
     _print_prose(document.about)
-    if results.file.is_sweep:
-        _print_sweep(results)
-    else:
+    if results.machine:
+        out.print(machine_line(results.machine), end="\n\n")
         print_lines(
             {
                 stage.name: ": ".join(filter(None, [words.task(stage), words.result(row)]))
@@ -105,6 +104,8 @@ def _print(results: "Results") -> None:
             }
         )
         out.print()
+    else:
+        _print_sweep(results)
     _print_prose(document.notes)
     for obstacle in summary.get("obstacles", []):
         err.print(f"Note: {obstacle}.")
@@ -132,10 +133,10 @@ def _print_sweep(results: "Results") -> None:
         table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
         for row in rows:
             table.add_row(*row)
-        out.print(f"{panel.title}: {panel.y_label}", style="bold")
+        out.print(panel.heading, style="bold")
         out.print(table, "", soft_wrap=False)
     seeds = count(results.summary["seeds"], "seed")
-    out.print(f"Means over {seeds}. Brackets hold the range of the middle 80%.\n")
+    out.print(f"Means over {seeds}. Any brackets hold the range of the middle 80%.\n")
     for result in results.summary["published"]:
         at = f" at {words.where(result['where'])}" if result["where"] else ""
         lines = {"Published": result["claim"], "Source": result["source"]}

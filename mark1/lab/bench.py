@@ -11,7 +11,7 @@ from mark1.hardware.settings import Settings
 from mark1.hardware.trainer import Report
 from mark1.lab import formulas
 from mark1.lab.cards import Cards, Shelf
-from mark1.lab.schema import Change, Damage, Measured, Probe, Save, Stage, Test, Train, Zero
+from mark1.lab.schema import Change, Damage, Measured, Probe, Stage, Test, Train, Zero
 
 TRIALS_AT_ONCE = 10_000
 
@@ -35,7 +35,6 @@ class Outcome:
     score: Score | None = None
     report: Report | None = None
     watched: list[float] = field(default_factory=list)
-    saved: Machine | None = None
 
     def history(self) -> list[dict[str, Any]]:
         passes = self.report.history if self.report else []
@@ -56,6 +55,7 @@ class Bench:
     outcomes: list[Outcome] = field(default_factory=list)
 
     def perform(self, stage: Stage) -> None:
+        """A bench has no folder, so a save stage is left to its caller."""
         machine = self.machine
         self.outcomes.append(outcome := Outcome(stage, machine.settings))
         match stage:
@@ -70,8 +70,6 @@ class Bench:
                 machine.zero()
             case Probe():
                 outcome.measures = formulas.probe(machine, stage.probe, stage.overlap)
-            case Save():
-                outcome.saved = machine.copy()
 
     def branch(self) -> "Bench":
         """A second bench that goes its own way from here."""

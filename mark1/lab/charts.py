@@ -13,12 +13,11 @@ from mark1 import plots
 from mark1.hardware.machine import Machine
 from mark1.lab import words
 from mark1.lab.bench import Outcome
-from mark1.lab.panels import Line, Panel
+from mark1.lab.panels import MOST_PANELS, Line, Panel
 from mark1.lab.schema import SHARES
 
 DASHES = ("-", "--", ":", "-.")
 MOST_LINES = len(plots.SERIES) * len(DASHES)
-MOST_PANELS = 12
 
 Keys = dict[str, Any]  # a legend: each label's artist
 
@@ -27,17 +26,27 @@ def sweep(title: str, panels: Sequence[Panel], seeds: int) -> Figure:
     shown = panels[:MOST_PANELS]
     columns = min(len(shown), 2)
     rows = math.ceil(len(shown) / columns)
-    legend = max(math.ceil(len(_own_lines(panel)) / 3) for panel in shown)
-    with plots.figure(7.2 if columns == 1 else 10, (3.7 + 0.2 * legend) * rows + 0.6) as figure:
+    labels = {tuple(line.label for line in panel.lines[:MOST_LINES]) for panel in shown}
+    legend = math.ceil(max(map(len, labels)) / 3)  # in lines of text
+    with plots.figure(
+        7.2 if columns == 1 else 10,
+        3.7 * rows + 0.6 + 0.2 * legend * (rows if len(labels) > 1 else 1),
+    ) as figure:
         figure.suptitle(title)
         caption = f"Over {seeds:,} seeds: {words.SPREAD}." if seeds > 1 else "One seed."
+        if any(line.formula for panel in shown for line in panel.lines):
+            caption += " Dots are counted, and lines are the formulas."
         if len(shown) < len(panels) or any(len(panel.lines) > MOST_LINES for panel in shown):
-            caption += " There is not room for every line: see the tables."
+            caption += "\nThere is not room for every line: see the tables."
         figure.supxlabel(caption, fontsize=9, color=plots.GREY)
         body = figure.add_subfigure(figure.add_gridspec()[0])
         grid = [body.add_subplot(rows, columns, place + 1) for place in range(len(shown))]
         legends = list(map(_draw, grid, shown))
-        if all(keys.keys() == legends[0].keys() for keys in legends):
+        if len({panel.y_label for panel in shown}) == 1:
+            lows, highs = zip(*(axes.get_ylim() for axes in grid), strict=True)
+            for axes in grid:
+                axes.set_ylim(min(lows), max(highs))
+        if len(labels) == 1:
             _legend(body, legends[0], figure.get_figwidth(), loc="outside lower center")
         else:
             for axes, keys in zip(grid, legends, strict=True):
@@ -52,32 +61,25 @@ def _legend(owner: Any, keys: Keys, inches: float, **place: Any) -> None:
         owner.legend(keys.values(), keys, ncols=columns, **place)
 
 
-def _own_lines(panel: Panel) -> list[Line]:
-    """Those with a colour of their own. A formula is drawn through the dots that it predicts."""
-    formulas = {f"{line.measure}_formula" for line in panel.lines if _is_numeric(panel)}
-    return [line for line in panel.lines if line.measure not in formulas][:MOST_LINES]
-
-
 def _is_numeric(panel: Panel) -> bool:
     return not isinstance(panel.xs[0], str | bool)
 
 
 def _draw(axes: Axes, panel: Panel) -> Keys:
-    numeric, lines, keys = _is_numeric(panel), _own_lines(panel), {}
+    numeric, lines, keys = _is_numeric(panel), panel.lines[:MOST_LINES], {}
     xs = np.array(panel.xs, float) if numeric else np.arange(len(panel.xs), dtype=float)
-    index = {(line.stage, line.measure, *line.where.values()): line for line in panel.lines}
     for number, line in enumerate(lines):
         dash, colour = divmod(number, len(plots.SERIES))
-        look = {"color": plots.SERIES[colour], "linestyle": DASHES[dash]}
-        formula = index.get((line.stage, f"{line.measure}_formula", *line.where.values()))
+        look: dict[str, Any] = {"color": plots.SERIES[colour], "linestyle": DASHES[dash]}
+        theory = np.array(line.formula or [None] * len(xs), float)
         if not numeric:
             places = xs + (number - (len(lines) - 1) / 2) * 0.6 / len(lines)
             _seeds(axes, places, line, look["color"], 0.1 / len(lines))
+            axes.plot(places, theory, "_", color=look["color"], markersize=20)
             keys[line.label] = _dots(axes, places, line, look)
-        elif formula:
-            _band(axes, xs, formula, look | {"marker": "", "linewidth": 1.1})
-            label = line.label.removesuffix(f", {words.MEASURES[line.measure]}")
-            keys[label] = _dots(axes, xs, line, look)
+        elif line.formula:
+            axes.plot(np.sort(xs), theory[np.argsort(xs)], linewidth=1.1, **look)
+            keys[line.label] = _dots(axes, xs, line, look)
         else:
             keys[line.label] = _band(axes, xs, line, look)
     _scale(axes, panel, xs)
@@ -93,8 +95,7 @@ def _band(axes: Axes, xs: Any, line: Line, look: dict[str, Any]) -> Any:
     order = np.argsort(xs)
     mean, low, high = _curves(line)[:, order]
     axes.fill_between(xs[order], low, high, color=look["color"], alpha=0.15, linewidth=0)
-    marker: dict[str, Any] = {"marker": "o" if len(xs) <= 30 else "", "markersize": 3.5}
-    return axes.plot(xs[order], mean, **marker | look)[0]
+    return axes.plot(xs[order], mean, marker="o" if len(xs) <= 30 else "", ms=3.5, **look)[0]
 
 
 def _dots(axes: Axes, xs: Any, line: Line, look: dict[str, Any]) -> Any:
@@ -128,10 +129,11 @@ def _scale(axes: Axes, panel: Panel, xs: Any) -> None:
 
 
 def _percentages(axes: Axes) -> None:
-    """Up to 100%, and down to the next twentieth below the data."""
-    lowest = axes.dataLim.y0 if np.isfinite(axes.dataLim.y0) else 0
+    """From just below the data, and up to 100% unless they stay far from it."""
+    lowest, highest = np.nan_to_num(axes.dataLim.intervaly, posinf=0, neginf=1)
+    top = 1 if highest > 0.5 else (math.floor(highest * 20) + 1) / 20
     floor = min(0.9, math.floor(lowest * 20) / 20)
-    axes.set_ylim(floor - 0.02 * (1 - floor), 1 + 0.05 * (1 - floor))
+    axes.set_ylim(floor - 0.02 * (top - floor), top + 0.05 * (top - floor))
     axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 

@@ -12,6 +12,8 @@ from mark1.lab import words
 from mark1.lab.runfile import Axis, RunFile, Where
 from mark1.lab.schema import SHARES, Measured, Plot, Published, Train, check_names, within
 
+MOST_PANELS = 12
+
 Row = dict[str, Any]
 
 
@@ -38,10 +40,18 @@ class Line:
     measure: str
     where: Where  # the values that set it apart from the panel's other lines
     values: list[list[float]]  # for each x, one for each seed
+    formula: list[float | None]  # for each x, what theory predicts; empty if there is no theory
 
     @property
     def spreads(self) -> list[Spread | None]:
         return [Spread.of(values) for values in self.values]
+
+    def cells(self, spread: bool) -> list[str]:
+        means = [words.figure(self.measure, one and one.mean) for one in self.spreads]
+        if self.formula:
+            predicted = (words.figure(self.measure, value) for value in self.formula)
+            return [f"{mean} / {theory}" for mean, theory in zip(means, predicted, strict=True)]
+        return [words.spread(self.measure, one) for one in self.spreads] if spread else means
 
 
 @dataclass(frozen=True)
@@ -55,20 +65,19 @@ class Panel:
 
     @property
     def y_label(self) -> str:
-        names = list(dict.fromkeys(line.measure.removesuffix("_formula") for line in self.lines))
-        if len(names) == 1:
-            return words.MEASURES[names[0]]
-        return "Share" if set(names) <= set(SHARES) else "Value"
+        names = {line.measure for line in self.lines}
+        if len(names) > 1:
+            return "Share" if names <= set(SHARES) else "Value"
+        return words.MEASURES[names.pop()]
+
+    @property
+    def heading(self) -> str:
+        theory = ", counted / by formula" * any(line.formula for line in self.lines)
+        return f"{self.title}: {self.y_label}{theory}"
 
     def table(self, spread: bool = True) -> list[list[str]]:
-        """A heading, and the mean and spread of each line at each x."""
-        columns = [
-            [
-                words.spread(line.measure, s if spread or not s else [s.mean] * 3)
-                for s in line.spreads
-            ]
-            for line in self.lines
-        ]
+        """A heading, and a row for each x."""
+        columns = [line.cells(spread) for line in self.lines]
         heading = [self.x_label, *(line.label for line in self.lines)]
         return [heading, *map(list, zip(map(words.value, self.xs), *columns, strict=True))]
 
@@ -76,6 +85,7 @@ class Panel:
         lines = [
             {"label": line.label, "stage": line.stage, "measure": line.measure, "where": line.where}
             | {"spreads": [spread and spread._asdict() for spread in line.spreads]}
+            | ({"formula": line.formula} if line.formula else {})
             for line in self.lines
         ]
         return {"title": self.title, "x": self.x, "values": self.xs, "lines": lines}
@@ -103,7 +113,7 @@ def check(file: RunFile) -> None:
 
 
 def arrange(file: RunFile, rows: list[Row]) -> list[Panel]:
-    plots = file.plots or [Plot(stages=[stage]) for stage in _usual_stages(file)]
+    plots = file.plots or [p for stage in _usual_stages(file) for p in _usual_plots(file, stage)]
     return [_panel(file, plot, rows) for plot in plots]
 
 
@@ -124,6 +134,20 @@ def _measured(file: RunFile) -> dict[str, Measured]:
 def _usual_stages(file: RunFile) -> list[str]:
     stages = _measured(file)
     return [name for name, stage in stages.items() if not isinstance(stage, Train)] or list(stages)
+
+
+def _usual_plots(file: RunFile, stage: str) -> list[Plot]:
+    """One list along the panel and one for its lines. The rest get panels while there is room."""
+    x = _x_axis(file, Plot(), [stage])
+    others = [axis for axis in _acting(file, stage) if axis is not x]
+    wheres: list[Where] = [{}]
+    for axis in sorted(others, key=lambda axis: len(axis.values))[:-1]:
+        if len(wheres) * len(axis.values) * len(_usual_stages(file)) <= MOST_PANELS:
+            wheres = [where | {axis.name: value} for where in wheres for value in axis.values]
+    return [
+        Plot(stages=[stage], where=where, title=f"{stage}: {words.where(where)}" if where else None)
+        for where in wheres
+    ]
 
 
 def _acting(file: RunFile, stage: str) -> list[Axis]:
@@ -166,7 +190,10 @@ def _panel(file: RunFile, plot: Plot, rows: list[Row]) -> Panel:
         names = [axis.name for axis in free]
         measures = plot.y or [_measured(file)[stage].MEASURES[0]]
         by = [*names, x.name] if x else names
-        found = {one: _gather(file, rows, stage, one, by, plot.where) for one in measures}
+        theories = [f"{one}_formula" for one in measures if f"{one}_formula" in words.MEASURES]
+        found = {
+            one: _gather(file, rows, stage, one, by, plot.where) for one in measures + theories
+        }
         for values, measure in product(product(*(axis.values for axis in free)), measures):
             where = dict(zip(names, values, strict=True))
             parts = [stage] * (len(stages) > 1) + [words.where(where)]
@@ -174,7 +201,9 @@ def _panel(file: RunFile, plot: Plot, rows: list[Row]) -> Panel:
             label = ", ".join(filter(None, parts)) or words.MEASURES[measure]
             keys = [(*values, at) for at in x.values] if x else [values]
             series = [found[measure][key] for key in keys]
-            lines.append(Line(label, stage, measure, where, series))
+            theory = found.get(f"{measure}_formula")
+            formula = [next(iter(theory[key]), None) for key in keys] if theory else []
+            lines.append(Line(label, stage, measure, where, series, formula))
     published = [one for one in file.published if any(_is_on(one, plot, ln) for ln in lines)]
     title = plot.title or ", ".join(stages)
     if not x:

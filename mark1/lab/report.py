@@ -53,6 +53,7 @@ def of_run(plan: Plan, bench: Bench, summary: dict[str, Any]) -> str:
 
 
 def of_sweep(plan: Plan, panels: list[Panel], figure: Figure, summary: dict[str, Any]) -> str:
+    figure.suptitle("")  # the page has the title
     return _render("sweep.html", plan, summary, panels=panels, plot=_svg(figure), most=MOST_LISTED)
 
 
@@ -73,7 +74,9 @@ def _test(outcome: Outcome) -> dict[str, Any]:
     assert score and cards
     names = [*score.classes, "none"]
     misread = []
-    for card in score.misread[:MOST_MISREAD].tolist():
+    wrong = score.misread
+    shown = min(len(wrong), MOST_MISREAD)
+    for card in wrong[np.arange(shown) * len(wrong) // max(shown, 1)].tolist():  # decks are sorted
         seen = retina.expose(cards.retinas[card].reshape(1, -1), outcome.settings, card, False)
         picture = _png(np.where(seen.reshape(SIDE, SIDE, 1), [255, 196, 92], [38, 34, 29]))
         misread.append((picture, names[score.targets[card]], names[score.answers[card]]))

@@ -11,6 +11,7 @@ from mark1.lab import panels
 from mark1.lab.bench import Progress, judge
 from mark1.lab.folder import JOURNAL, Folder
 from mark1.lab.plan import Kit, Plan, Setup
+from mark1.lab.runfile import MACHINE
 from mark1.lab.schema import Measured, Train
 from mark1.lab.workers import Answer, Answers, Job
 
@@ -51,17 +52,16 @@ def _points(plan: Plan) -> Iterator[tuple[int, Setup, int]]:
 
 
 def _jobs(plan: Plan, done: Done) -> list[Job]:
+    """A job for each machine and its first training."""
     trainings = [place for place, stage in enumerate(plan.file.stages) if isinstance(stage, Train)]
-    common = trainings[0] + 1 if trainings else 0
-    early = [axis.name for axis in plan.file.axes if axis.stage < common]
+    early = [axis.name for axis in plan.file.axes if axis.stage <= min(trainings, default=MACHINE)]
     jobs: dict[tuple[Any, ...], Job] = {}
     for point, (recipe, settings, _), seed in _points(plan):
         if settings and point not in done:
             key = seed, *(recipe.where[name] for name in early)
             if key not in jobs:
-                seeded = settings.model_copy(update={"seed": seed})
-                jobs[key] = Job(seeded, recipe.stages[:common], {})
-            jobs[key].endings[point] = recipe.stages[common:]
+                jobs[key] = Job(settings.model_copy(update={"seed": seed}), {})
+            jobs[key].points[point] = recipe.stages
     return list(jobs.values())
 
 

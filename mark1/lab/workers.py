@@ -19,11 +19,10 @@ PATIENCE = 10  # seconds to wait for a scheduler, and again for its first worker
 
 @dataclass(frozen=True)
 class Job:
-    """Points that begin alike, so that their machine is built and first trained only once."""
+    """Points that begin alike. The stages that neighbours share are performed only once."""
 
     settings: Settings
-    common: tuple[Stage, ...]
-    endings: dict[int, tuple[Stage, ...]]  # by point number
+    points: dict[int, tuple[Stage, ...]]  # by number
 
 
 class Answer(NamedTuple):
@@ -41,28 +40,35 @@ def work(kit: Kit, job: Job) -> list[Answer]:
     try:
         if versions() != kit.versions:
             raise Mark1Error(f"a worker has {versions()}, but the sweep needs {kit.versions}")
-        bench = Bench(kit.build(job.settings), kit.shelf)
-        for stage in job.common:
-            bench.perform(stage)
+        trail = [Bench(kit.build(job.settings), kit.shelf)]
     except Exception as error:
         return _failed(job, error)
-    return [_finish(point, bench, stages) for point, stages in job.endings.items()]
+    return [_follow(trail, point, stages) for point, stages in job.points.items()]
 
 
-def _finish(point: int, trunk: Bench, stages: tuple[Stage, ...]) -> Answer:
+def _follow(trail: list[Bench], point: int, stages: tuple[Stage, ...]) -> Answer:
+    """`trail` has the bench before and after each stage of the last point. Reuse what fits."""
     try:
-        bench = trunk.branch()
-        for stage in stages:
-            bench.perform(stage)
+        for done, stage in enumerate(stages, 1):
+            if len(trail) <= done or trail[done].outcomes[-1].stage != stage:
+                del trail[done:]
+                bench = trail[-1].branch()
+                bench.perform(stage)
+                trail.append(bench)
     except Exception as error:
         return Answer(point, {}, {}, _cause(error))
-    measures = {one.stage.name: one.measures for one in bench.outcomes if one.measures}
-    saved = {o.stage.stem: o.saved for o in bench.outcomes if o.saved and isinstance(o.stage, Save)}
+    outcomes = trail[-1].outcomes
+    measures = {one.stage.name: one.measures for one in outcomes if one.measures}
+    saved = {
+        stage.stem: bench.machine
+        for stage, bench in zip(stages, trail[1:], strict=True)
+        if isinstance(stage, Save)
+    }
     return Answer(point, measures, saved)
 
 
 def _failed(job: Job, error: BaseException) -> list[Answer]:
-    return [Answer(point, {}, {}, _cause(error)) for point in job.endings]
+    return [Answer(point, {}, {}, _cause(error)) for point in job.points]
 
 
 def _cause(error: BaseException) -> str:
@@ -78,7 +84,7 @@ def on_cores(kit: Kit, jobs: list[Job], cores: int | None) -> Answers:
             parallel = Parallel(processes, return_as="generator_unordered")
             return parallel(delayed(work)(kit, job) for job in some)
 
-    waiting = {min(job.endings): job for job in jobs}
+    waiting = {min(job.points): job for job in jobs}
     try:
         for answers in spread(jobs, 1 if len(jobs) < 2 else cores or -1):
             del waiting[answers[0].point]

@@ -38,5 +38,14 @@ def test_awkward_sweeps_are_drawn_without_complaint(command, write, text):
         assert command("run", write(text), "--jobs", 1).status == 0
 
 
+def test_a_third_list_gets_panels(write, undrawn):
+    lists = "[machine]\na_units = [8, 16, 32, 64]\nstep = [1, 2, 3]\nsystem = ['alpha', 'gamma']\n"
+    plots = lab.run(write(lists + BARS + "epochs = 1"), jobs=1).summary["plots"]
+    assert [(plot["title"], plot["x"], len(plot["lines"])) for plot in plots] == [
+        ("train: alpha", "a_units", 3),
+        ("train: gamma", "a_units", 3),
+    ]
+
+
 def test_only_a_faultless_score_reads_100():
     assert [words.figure("accuracy", share) for share in (1, 0.9999)] == ["100.0%", ">99.9%"]

@@ -130,9 +130,9 @@ def test_formulas(repeat):
     at = repeat("formulas", seeds=2)
     for wiring in "7 + 3 wires, threshold 1", "3 + 7 wires, threshold 1":
         where = {"variant": wiring, "probe": 0.3, "overlap": 0.6}
-        for stage, chance in ("one stimulus", "pa"), ("two stimuli", "pc"):
-            formula = at(stage, f"{chance}_formula", **where)
-            assert at(stage, chance, **where) == pytest.approx(formula, abs=0.04)
+        for chance in "pa", "pc":
+            formula = at("probe", f"{chance}_formula", **where)
+            assert at("probe", chance, **where) == pytest.approx(formula, abs=0.04)
 
 
 def test_motors(repeat):

@@ -131,7 +131,7 @@ def test_other_processes_give_the_same_answers_even_if_one_is_killed(path):
     plan = prepare(runfile.read(path))
     *sound, last = sweep._jobs(plan, {})[:3]
     expected = [answer for job in sound for answer in workers.work(plan.kit, job)]
-    batches = workers.on_cores(plan.kit, [*sound, replace(last, common=(Fatal(),))], cores=2)
+    batches = workers.on_cores(plan.kit, [*sound, replace(last, settings=Fatal())], cores=2)
     answers = sorted(answer for batch in batches for answer in batch)
     assert answers[:4] == expected
     assert ["was killed" in answer.error for answer in answers[4:]] == [True, True]
