@@ -135,8 +135,7 @@ def _print_sweep(results: "Results") -> None:
             table.add_row(*row)
         out.print(panel.heading, style="bold")
         out.print(table, "", soft_wrap=False)
-    seeds = count(results.summary["seeds"], "seed")
-    out.print(f"Means over {seeds}. Any brackets hold the range of the middle 80%.\n")
+    out.print(words.method(results.summary), end="\n\n")
     for result in results.summary["published"]:
         at = f" at {words.where(result['where'])}" if result["where"] else ""
         lines = {"Published": result["claim"], "Source": result["source"]}

@@ -22,7 +22,7 @@ MOST_LINES = len(plots.SERIES) * len(DASHES)
 Keys = dict[str, Any]  # a legend: each label's artist
 
 
-def sweep(title: str, panels: Sequence[Panel], seeds: int) -> Figure:
+def sweep(title: str, panels: Sequence[Panel], caption: str) -> Figure:
     shown = panels[:MOST_PANELS]
     columns = min(len(shown), 2)
     rows = math.ceil(len(shown) / columns)
@@ -33,7 +33,6 @@ def sweep(title: str, panels: Sequence[Panel], seeds: int) -> Figure:
         3.7 * rows + 0.6 + 0.2 * legend * (rows if len(labels) > 1 else 1),
     ) as figure:
         figure.suptitle(title)
-        caption = f"Over {seeds:,} seeds: {words.SPREAD}." if seeds > 1 else "One seed."
         if any(line.formula for panel in shown for line in panel.lines):
             caption += " Dots are counted, and lines are the formulas."
         if len(shown) < len(panels) or any(len(panel.lines) > MOST_LINES for panel in shown):

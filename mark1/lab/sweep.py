@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from mark1.errors import Mark1Error
-from mark1.lab import panels
+from mark1.lab import panels, words
 from mark1.lab.bench import Progress, judge
 from mark1.lab.folder import JOURNAL, Folder
 from mark1.lab.plan import Kit, Plan, Setup
@@ -133,6 +133,6 @@ def _write(plan: Plan, folder: Folder, rows: list[Row], summary: dict[str, Any])
     from mark1.lab import charts, report
 
     arranged = panels.arrange(plan.file, rows)
-    figure = charts.sweep(plan.file.title, arranged, len(plan.seeds))
+    figure = charts.sweep(plan.file.title, arranged, words.method(summary))
     plots.save(figure, folder.path / "plot.png")
     folder.write("report.html", report.of_sweep(plan, arranged, figure, summary))

@@ -20,7 +20,6 @@ MEASURES = {
     "pc": "Pc",
     "pc_formula": "Pc by formula",
 }
-SPREAD = "the mean, and the range of the middle 80%"
 
 
 def paragraphs(text: str) -> list[str]:
@@ -53,6 +52,14 @@ def spread(measure: str, over_seeds: Sequence[float] | None) -> str:
         return "none"
     mean, low, high = (figure(measure, amount) for amount in over_seeds[:3])
     return mean if low == high == mean else f"{mean} ({low.removesuffix('%')}\u2013{high})"
+
+
+def method(summary: dict[str, Any]) -> str:
+    """What a sweep's figures are."""
+    seeds, failed = summary["seeds"], len(summary["failed"])
+    text = f"Over {seeds:,} seeds: the mean, and the range of the middle 80%."
+    missing = f" Left out: {failed:,} of {summary['points']:,} points, which failed."
+    return (text if seeds > 1 else "One seed.") + missing * bool(failed)
 
 
 def ours(comparison: dict[str, Any]) -> str:

@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -117,7 +117,8 @@ def _born_deaf() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def connect(address: str) -> Any:
+@contextmanager
+def connect(address: str) -> Iterator[Any]:
     """A client of the Dask scheduler at `address`."""
     try:
         from distributed import Client
@@ -125,16 +126,21 @@ def connect(address: str) -> Any:
         raise Mark1Error("--scheduler needs Dask: install mark1 with the extra 'cluster'") from None
     if not address.strip():  # Dask would start a cluster of its own
         raise Mark1Error("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    # Made in two steps so that it can be closed: a half-made client hangs Python's exit.
+    client = Client.__new__(Client)
     try:
-        client = Client(address, timeout=PATIENCE, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise Mark1Error(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    try:
-        client.wait_for_workers(1, timeout=PATIENCE)
-    except TimeoutError:
-        client.close()
-        raise Mark1Error(f"the Dask scheduler at {address} has no workers") from None
-    return client
+        try:
+            client.__init__(address, timeout=PATIENCE, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise Mark1Error(f"cannot reach a Dask scheduler at {address}: {error}") from None
+        try:
+            client.wait_for_workers(1, timeout=PATIENCE)
+        except TimeoutError:
+            raise Mark1Error(f"the Dask scheduler at {address} has no workers") from None
+        yield client
+    finally:
+        with suppress(TimeoutError):
+            client.close(timeout=0.3)
 
 
 def on_cluster(kit: Kit, jobs: list[Job], client: Any) -> Answers:

@@ -196,6 +196,7 @@ def test_a_failed_point_loses_no_others_and_is_tried_again(command, path, jobs, 
         status, out, err = command("run", path, "--jobs", 1, "--json")
     assert status == 2
     assert "1 of 12 points failed" in err
+    assert "Left out: 1 of 12 points" in Path("job-results/report.html").read_text()
     assert [row["error"] for row in json.loads(out)["failed"]] == ["MemoryError: full"]
     assert sum(bool(row["accuracy"]) for row in table("job-results/sweep.csv")) == 22
 
