@@ -93,7 +93,7 @@ def _given(path: Path, plan: Plan, overwrite: bool) -> Folder:
         return Folder(path) if overwrite else folder
     if not any(not entry.name.startswith(".") for entry in path.iterdir()):
         return Folder(path)
-    if not all((path / name).is_file() for name in ("run.toml", "settings.json")):
+    if not _is_results(path):
         raise Mark1Error(f"{path} holds files that are not a run's results: name a new folder")
     if (load := plan.file.start.load) and plan.file.beside(load).resolve().parent == path.resolve():
         raise Mark1Error(f"{path} holds the machine that this run loads: name another folder")
@@ -103,6 +103,13 @@ def _given(path: Path, plan: Plan, overwrite: bool) -> Folder:
     if _fingerprint(path):
         held = "an unfinished sweep, but the run file, its data or the software has changed since"
     raise Mark1Error(f"{path} holds {held}: name another folder, or add --overwrite")
+
+
+def _is_results(path: Path) -> bool:
+    try:
+        return "mark1" in json.loads((path / "settings.json").read_bytes())["versions"]
+    except (OSError, ValueError, LookupError, TypeError):
+        return False
 
 
 def _fingerprint(path: Path) -> str | None:

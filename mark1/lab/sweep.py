@@ -1,7 +1,7 @@
 """A sweep: every recipe with every seed. Each answer is in the journal as soon as it is known."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from itertools import product
 from typing import Any
@@ -22,8 +22,8 @@ Done = dict[int, Answer]
 def run(
     plan: Plan, folder: Folder, solve: Callable[[Kit, list[Job]], Answers], progress: Progress
 ) -> tuple[dict[str, Any], list[Row]]:
-    done = _recall(folder) if folder.resumed else {}
-    folder.write(JOURNAL, f'"{plan.fingerprint}"\n' + "".join(map(_line, done.values())))
+    done = _recall(plan, folder) if folder.resumed else {}
+    folder.write(JOURNAL, f'"{plan.fingerprint}"\n' + _lines(plan, done.values()))
     for point, setup, _ in _points(plan):
         if setup.problem:
             done[point] = Answer(point, {}, {}, setup.problem)
@@ -33,7 +33,7 @@ def run(
     ):
         advance(len(done))
         for answers in batches:
-            _note(folder, answers)
+            _note(plan, folder, answers)
             done |= {answer.point: answer._replace(saved={}) for answer in answers}
             advance(len(answers))
     with progress("Writing the report", None):
@@ -65,27 +65,30 @@ def _jobs(plan: Plan, done: Done) -> list[Job]:
     return list(jobs.values())
 
 
-def _line(answer: Answer) -> str:
-    return "" if answer.error else json.dumps([answer.point, answer.measures]) + "\n"
+def _lines(plan: Plan, answers: Iterable[Answer]) -> str:
+    """Each bears the fingerprint, in case another sweep is still writing to the same folder."""
+    entries = ([plan.fingerprint, one.point, one.measures] for one in answers if not one.error)
+    return "".join(json.dumps(entry) + "\n" for entry in entries)
 
 
-def _note(folder: Folder, answers: list[Answer]) -> None:
+def _note(plan: Plan, folder: Folder, answers: list[Answer]) -> None:
     for answer in answers:
         for stem, machine in answer.saved.items():
             machine.save(folder.path / f"{stem}.{answer.point}.mark1")
     try:
         with (folder.path / JOURNAL).open("a", encoding="ascii") as journal:
-            journal.writelines(map(_line, answers))
+            journal.write(_lines(plan, answers))
     except OSError as error:
         raise Mark1Error(f"cannot write {folder.path / JOURNAL}: {error.strerror}") from None
 
 
-def _recall(folder: Folder) -> Done:
+def _recall(plan: Plan, folder: Folder) -> Done:
     done = {}
     for line in (folder.path / JOURNAL).read_bytes().splitlines()[1:]:
         with suppress(ValueError):  # a kill may have cut the line short: that point is done again
-            point, measures = json.loads(line)
-            done[point] = Answer(point, measures, {})
+            fingerprint, point, measures = json.loads(line)
+            if fingerprint == plan.fingerprint:
+                done[point] = Answer(point, measures, {})
     return done
 
 

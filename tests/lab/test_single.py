@@ -141,6 +141,14 @@ def test_a_place_that_is_not_for_results_is_refused(command, write, out):
     assert out in err
 
 
+def test_somebody_elses_settings_are_not_taken_for_results(command, write):
+    write('{"versions": []}', "settings.json")
+    write(BARS, "run.toml")
+    before = contents(".")
+    assert command("run", "run.toml", "--out", ".", "--overwrite").status == 2
+    assert contents(".") == before
+
+
 class Page(HTMLParser):
     def __init__(self, path):
         super().__init__()

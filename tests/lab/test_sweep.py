@@ -183,6 +183,14 @@ def test_nothing_is_reused_after_a_change(command, path, jobs, change):
     assert contents("job-results") == kept
 
 
+def test_a_line_from_another_sweep_in_the_journal_is_ignored(command, path, jobs):
+    interrupt(command, path, jobs)
+    with Path("job-results/unfinished.jsonl").open("a") as journal:
+        journal.write('["another", 1, {"test": {"accuracy": 0.123456}}]\n')
+    assert "Resuming" in command("run", path, "--jobs", 1).err
+    assert "0.123456" not in Path("job-results/sweep.csv").read_text()
+
+
 def test_a_failed_point_loses_no_others_and_is_tried_again(command, path, jobs, monkeypatch):
     change = mark1.Machine.change
 
