@@ -79,6 +79,9 @@ class Key(Control):
             return canvas.text(legend, (x, y), size, ink, MIDDLE, room, LEGEND)
         lead = width(legend, LEGEND, size) + size / 2 if legend else 0
         if lead + 0.8 * width(self.text, PROSE, size) > room:
+            if legend and box.h >= 40:
+                canvas.text(legend, (x, y - 10), 11, ink, MIDDLE, room, LEGEND)
+                y += 7
             lead = 0
         text, text_size = fitted(self.text, PROSE, size + (len(self.text) == 1), room - lead)
         left = x - (lead + width(text, PROSE, text_size)) / 2

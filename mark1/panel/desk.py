@@ -14,7 +14,7 @@ from mark1.panel import decks, errands, film, wording, workshop
 from mark1.panel.bench import Bench
 from mark1.panel.chore import Chore
 from mark1.panel.controls import Action
-from mark1.panel.dialog import Choice, Dialog
+from mark1.panel.dialog import ROWS, Choice, Dialog
 from mark1.panel.work import check_room
 
 LONGEST_NAME = 40
@@ -135,6 +135,7 @@ class Desk:
             keys | {"CANCEL": self.dismiss},
             _listing(here, open_),
             columns=2,
+            rows=ROWS,
             typed="",
             prompt="Or type a path",
         )
@@ -162,6 +163,7 @@ class Desk:
             {"SAVE": lambda: save(self._typed_path(here)), "CANCEL": self.dismiss},
             _listing(here, save, ("folder", "machine")),
             columns=2,
+            rows=ROWS,
             typed=name or errands.unused(here, "machine", errands.MACHINE_SUFFIX).name,
             prompt="The file's name",
         )

@@ -31,6 +31,7 @@ class Dialog:
     keys: dict[str, Action]
     choices: Sequence[Choice] = ()
     columns: int = 3
+    rows: int = 0  # or as many as the choices need
     typed: str | None = None  # the entry field, if there is one
     prompt: str = ""
     selected: bool = True  # typing replaces what the field holds
@@ -116,7 +117,7 @@ class Dialog:
 
     @property
     def _rows(self) -> int:
-        return min(ROWS, -(-len(self.choices) // self.columns))
+        return self.rows or min(ROWS, -(-len(self.choices) // self.columns))
 
     @property
     def _pages(self) -> int:

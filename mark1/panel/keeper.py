@@ -24,7 +24,7 @@ class Keeper:
             folder / f"{time.strftime('%Y-%m-%d %H.%M')} {secrets.token_hex(2)}{work.SUFFIX}"
         )
         self.replaces: Path | None = None  # the file that this sitting continues
-        self._chore = Chore()
+        self.chore = Chore()
         self._kept = self._tried = bench.revision
         self._written = False
         self._rest = 0.0
@@ -38,24 +38,24 @@ class Keeper:
 
     def update(self, seconds: float) -> None:
         self._rest -= seconds
-        self._chore.finish()
-        settled = not (self.bench.busy or self.bench.running or self._chore.busy)
+        self.chore.finish()
+        settled = not (self.bench.busy or self.bench.running or self.chore.busy)
         if settled and self._rest <= 0 and self._tried != self.bench.revision:
             self._save()
 
     def close(self) -> None:
         """Save now, or raise the reason why that cannot be done."""
         with suppress(Mark1Error):
-            self._chore.finish(None)
+            self.chore.finish(None)
         if self._kept != self.bench.revision:
             self._save()
-            self._chore.finish(None)
+            self.chore.finish(None)
 
     def _save(self) -> None:
         revision, kept = self.bench.revision, self.bench.work.copy()
         self._tried, self._rest = revision, PAUSE
         if kept.drawings or kept.machine.weights.any() or self._written or self.replaces:
-            self._chore.start(lambda: self._write(kept), lambda _: setattr(self, "_kept", revision))
+            self.chore.start(lambda: self._write(kept), lambda _: setattr(self, "_kept", revision))
 
     def _write(self, kept: work.Work) -> None:
         try:

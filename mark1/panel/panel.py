@@ -101,6 +101,8 @@ class Panel:
 
     def close(self) -> None:
         """Keep the visitor's work and close, or ask them first if it cannot be kept."""
+        with self.bench.noticing():
+            self.desk.finish()
         try:
             self.keep()
             self.closed = True
@@ -118,8 +120,6 @@ class Panel:
 
     def keep(self) -> None:
         self.bench.running = False
-        with self.bench.noticing():
-            self.desk.finish()
         self.bench.collect()
         if self.keeper:
             self.keeper.close()

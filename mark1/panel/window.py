@@ -123,15 +123,17 @@ def rehearse(
     _begin(panel, run)
     bench.settle()
     panel.scene.draw(0)
-    for _ in range(frames):
-        if bench.alarm:
-            raise Mark1Error(bench.line)
-        began = time.perf_counter()
-        if run and not bench.running:
-            bench.do(bench.start_or_pause)
-        panel.frame([], 1 / RATE)
-        times.append(1000 * (time.perf_counter() - began))
-    bench.collect()
+    try:
+        for _ in range(frames):
+            if bench.alarm:
+                raise Mark1Error(bench.line)
+            began = time.perf_counter()
+            if run and not bench.running:
+                bench.do(bench.start_or_pause)
+            panel.frame([], 1 / RATE)
+            times.append(1000 * (time.perf_counter() - began))
+    finally:
+        bench.collect()  # which ends the trainer's slice
     bench.settle()
     return panel, times
 

@@ -9,7 +9,7 @@ from mark1.hardware.machine import Machine
 from mark1.hardware.trainer import Report
 from mark1.panel.sight import Sight
 
-WELCOME = "Draw a letter on the pad, then press its TEACH key. Or press RUN to train on a deck."
+WELCOME = "Draw on the pad and press TEACH, or press RUN to train on a deck."
 
 
 def counted(number: int, noun: str) -> str:

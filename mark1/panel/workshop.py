@@ -71,7 +71,7 @@ def knock_out(bench: Bench, units: Any, dead: bool) -> None:
     machine = bench.machine
     machine.knock_out(units, dead)
     out = machine.dead_units
-    line = f"{out.sum():,} of {len(out):,} A-units are knocked out."
+    line = f"Knocked out: {out.sum():,} of {len(out):,} A-units."
     _altered(bench, line if out.any() else "Every A-unit is working.")
     if cards := bench.cards:
         bench.later(

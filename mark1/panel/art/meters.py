@@ -9,14 +9,13 @@ from mark1.panel.art.colours import AMBER, BAKELITE, BLACK, INK, NAVY, RUST, STE
 from mark1.panel.art.sprite import Field, Sprite, mix, polar
 from mark1.panel.layout import Box
 
-_ROUND_FROM = 64  # the least height of a round-scale meter
 _SWING = math.radians(40)
 
 
 def meter(canvas: Canvas, box: Box, deflection: float) -> None:
     """Draw a meter whose needle stands between -1 and 1."""
     w, h = round(box.w), round(box.h)
-    if h < _ROUND_FROM:
+    if h < 0.38 * w:
         canvas.put(box.centre, _edgewise_face, w, h)
         x, y = box.centre
         canvas.put((x + deflection * _edgewise_reach(w, h), y), _edgewise_needle, h)

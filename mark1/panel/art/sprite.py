@@ -93,7 +93,7 @@ def stroke(
     points: Sequence[Point], width: float, colour: Colour, opacity: float
 ) -> tuple[pygame.Surface, tuple[int, int]]:
     """A smooth line through points given in pixels, and where its top left corner goes."""
-    fine = 4 if width < 3 else 2
+    fine = 4 if width < 3 else 3
     path = np.array(points)
     corner = np.floor(path.min(axis=0) - width).astype(int)
     columns, rows = np.ceil(path.max(axis=0) + width).astype(int) - corner

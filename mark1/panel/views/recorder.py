@@ -126,8 +126,9 @@ class RecorderView(View):
             dark = np.array((30, 30, 32))
             colours = dark + abs(strength) ** 0.8 * (np.where(strength > 0, AMBER, BLUE) - dark)
             rect = canvas.rect(square)
-            small = pygame.surfarray.make_surface(colours.astype(np.uint8))
-            canvas.surface.blit(pygame.transform.smoothscale(small, rect.size), rect)
+            picture = pygame.surfarray.make_surface(colours.astype(np.uint8))
+            crisp = pygame.transform.scale_by(picture, rect.w // 20 + 1)
+            canvas.surface.blit(pygame.transform.smoothscale(crisp, rect.size), rect)
             size = 14 if rows == 1 else 11
             canvas.text(
                 name, (cell.centre[0], square.bottom + size * 0.65), size, IVORY, MIDDLE, cell.w - 2

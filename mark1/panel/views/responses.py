@@ -32,7 +32,7 @@ class Station(NamedTuple):
 def arrange(r_units: int, classes: int, binary: bool) -> tuple[list[Station], list[Box]]:
     """The places of the R-units and of the TEACH keys."""
     if binary:
-        rows = METERS.part(0, 0, METERS.w, min(r_units * 72, 228)).grid(1, r_units, gap=6)
+        rows = METERS.part(0, 0, METERS.w, min(r_units * 156, 234)).grid(1, r_units, gap=6)
         stations = [
             Station(
                 row,
@@ -43,7 +43,7 @@ def arrange(r_units: int, classes: int, binary: bool) -> tuple[list[Station], li
         ]
         columns = 2 if classes <= 8 else 4 if classes <= 20 else 6
         lines, top = -(-classes // columns), rows[-1].bottom + 36
-        keys = Box(METERS.x, top, METERS.w, min(METERS.bottom - top, lines * 54))
+        keys = Box(METERS.x, top, METERS.w, min(METERS.bottom - top, lines * 72))
         return stations, keys.grid(columns, lines, gap=4)[:classes]
     if classes == 2:
         rows = METERS.inset(0, -2).grid(1, 2)

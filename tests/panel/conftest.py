@@ -1,0 +1,27 @@
+import pytest
+
+import mark1
+from mark1.panel import decks
+from mark1.panel.bench import Bench
+from mark1.panel.panel import Panel
+from mark1.panel.visitor import Visitor
+from mark1.panel.work import Work
+
+
+@pytest.fixture
+def visit(tmp_path, monkeypatch):
+    """Open a panel, in an empty folder, and put a visitor before it."""
+    monkeypatch.chdir(tmp_path)
+
+    def visit(
+        classes="AEOX", size=(800, 450), kept=None, cards=30, epochs=8, wait=True, **settings
+    ):
+        work = Work(mark1.Machine(classes, **settings), decks.suiting(classes))
+        panel = Panel(Bench(work, decks.Course(epochs, cards=cards)), size, kept)
+        visitor = Visitor(panel)
+        if wait:
+            panel.offer_earlier_work()
+            visitor.send()
+        return visitor
+
+    return visit

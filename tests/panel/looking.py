@@ -1,0 +1,66 @@
+"""Reading a panel's state back from its pixels."""
+
+import numpy as np
+import pygame
+
+from mark1.panel.layout import PHOTOCELLS, Box
+from mark1.panel.views.bay import CENTRES
+from mark1.panel.views.responses import arrange
+from mark1.panel.views.retina import cell_centres
+
+
+def pixels(visitor, box=None):
+    """(rows, columns, 3) colours."""
+    surface = visitor.panel.surface
+    part = surface.subsurface(visitor.panel.scene.picture.rect(box)) if box else surface
+    return pygame.surfarray.array3d(part).swapaxes(0, 1).astype(int)
+
+
+def patches(visitor, centres, side):
+    return [pixels(visitor, Box.around(tuple(centre), side, side)) for centre in centres]
+
+
+def lit(visitor, centres, side):
+    return np.array([np.median(patch[..., 0]) > 170 for patch in patches(visitor, centres, side)])
+
+
+def lit_photocells(visitor):
+    return lit(visitor, cell_centres(PHOTOCELLS), 6)
+
+
+def lit_knobs(visitor):
+    return lit(visitor, CENTRES, 10)
+
+
+def stations(visitor):
+    machine = visitor.panel.bench.machine
+    return arrange(machine.r_units, len(machine.classes), machine.settings.code == "binary")[0]
+
+
+def lit_lamps(visitor):
+    lamps = [station.lamp for station in stations(visitor)]
+    return lit(visitor, [lamp.centre for lamp in lamps], lamps[0].w * 0.55)
+
+
+def run_to_the_end(visitor):
+    bench = visitor.panel.bench
+    visitor.click("RUN")
+    assert bench.running, bench.line
+    while bench.running:
+        visitor.send(seconds=0.5)
+
+
+def rest(visitor):
+    """Let lamps, needles and motors settle."""
+    visitor.wait(3, tick=0.1)
+
+
+def teach(visitor, letters):
+    for letter in letters:
+        visitor.draw(letter)
+        visitor.click(f"TEACH {letter}")
+
+
+def drop(visitor, path):
+    visitor.send(pygame.Event(pygame.DROPFILE, file=str(path)))
+    visitor.send()

@@ -1,0 +1,205 @@
+"""Files, undo, and that nothing a visitor taught is lost without their choosing it."""
+
+import json
+import zipfile
+
+import numpy as np
+import pygame
+import pytest
+from PIL import Image
+
+import mark1
+from mark1.errors import Mark1Error
+from mark1.panel import layout, work
+from tests.panel.looking import drop, pixels, run_to_the_end, teach
+
+
+def close(visitor):
+    visitor.send(pygame.Event(pygame.QUIT))
+
+
+@pytest.mark.parametrize("name", ["ZERO", "REWIRE", "WIDE"])
+def test_undo_brings_the_machine_back_and_keeps_later_drawings(visit, name):
+    visitor = visit()
+    bench = visitor.panel.bench
+    teach(visitor, "AE")
+    weights, wiring = bench.machine.weights, bench.machine.wiring
+    visitor.click(name)
+    assert not np.array_equal(bench.machine.weights, weights)
+    teach(visitor, "X")
+    visitor.click("UNDO")
+    assert np.array_equal(bench.machine.weights, weights)
+    assert np.array_equal(bench.machine.wiring, wiring)
+    assert [drawing.label for drawing in bench.work.drawings] == list("AEX")
+
+
+def test_work_is_offered_at_the_next_start(visit, tmp_path):
+    first = visit(kept=tmp_path / "kept")
+    teach(first, "AE")
+    first.click("CLEAR")
+    first.click(layout.PHOTOCELLS.centre)
+    first.click("TEACH O")
+    close(first)
+    assert first.panel.closed
+
+    second = visit(kept=tmp_path / "kept")
+    second.click("CONTINUE")
+    before, after = first.panel.bench.work, second.panel.bench.work
+    assert np.array_equal(after.machine.weights, before.machine.weights)
+    for old, new in zip(before.drawings, after.drawings, strict=True):
+        assert (old.label, old.picture.dtype) == (new.label, new.picture.dtype)
+        assert np.array_equal(old.picture, new.picture)
+    close(second)
+    (file,) = (tmp_path / "kept").iterdir()
+    assert len(work.read(file).drawings) == 3
+
+
+def test_work_is_kept_without_closing(visit, tmp_path):
+    visitor = visit(kept=tmp_path / "kept")
+    teach(visitor, "AE")
+    for _ in range(2):
+        visitor.send(seconds=3)
+        visitor.panel.keeper.chore.finish(None)
+    assert len(work.read(visitor.panel.keeper.latest()).drawings) == 2
+
+
+def test_neither_a_fresh_start_nor_a_second_window_overwrites_work(visit, tmp_path):
+    kept = tmp_path / "kept"
+    one, other = visit(kept=kept), visit(kept=kept)
+    for visitor, letter in [(one, "A"), (other, "E")]:
+        teach(visitor, letter)
+        close(visitor)
+    close(visit(kept=kept))  # who does not answer the offer
+    fresh = visit(kept=kept)
+    fresh.click("START AFRESH")
+    teach(fresh, "O")
+    close(fresh)
+    assert sorted(d.label for file in kept.iterdir() for d in work.read(file).drawings) == list(
+        "AEO"
+    )
+
+
+def test_it_asks_before_closing_if_work_cannot_be_kept(visit, tmp_path):
+    (tmp_path / "file").touch()
+    visitor = visit(kept=tmp_path / "file" / "kept")
+    teach(visitor, "A")
+    close(visitor)
+    assert not visitor.panel.closed
+    assert "Cannot keep your work" in visitor.panel.desk.dialog.text
+    visitor.click("QUIT ANYWAY")
+    assert visitor.panel.closed
+
+
+def test_damaged_work_is_reported_and_left_alone(visit, tmp_path):
+    (file := tmp_path / f"old{work.SUFFIX}").write_bytes(b"PK\3\4 cut off")
+    visitor = visit(kept=tmp_path)
+    assert visitor.panel.bench.alarm
+    assert file.name in visitor.panel.bench.line
+    teach(visitor, "A")
+    close(visitor)
+    assert file.read_bytes() == b"PK\3\4 cut off"
+
+
+def test_format_1_is_read_as_documented_and_a_later_one_refused(tmp_path):
+    mark1.Machine("AB").save(tmp_path / "machine.mark1")
+    Image.fromarray(np.eye(20, dtype=bool)).save(tmp_path / "0.png")
+    for version in (1, 2):
+        with zipfile.ZipFile(tmp_path / f"{version}.zip", "w") as archive:
+            archive.writestr(
+                "work.json", json.dumps({"format": version, "deck": None, "labels": ["B"]})
+            )
+            archive.write(tmp_path / "machine.mark1", "machine.mark1")
+            archive.write(tmp_path / "0.png", "drawings/0.png")
+    (drawing,) = work.read(tmp_path / "1.zip").drawings
+    assert drawing.label == "B"
+    assert np.array_equal(drawing.picture, np.eye(20, dtype=bool))
+    with pytest.raises(Mark1Error, match="format 2"):
+        work.read(tmp_path / "2.zip")
+
+
+def test_any_damage_to_kept_work_is_a_plain_error(tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / "work"
+    drawing = work.Drawing(np.full((9, 9), 255, np.uint8), "A")
+    work.write(work.Work(mark1.Machine("AB", a_units=8), None, [drawing]), path)
+    whole, refused = np.fromfile(path, np.uint8), 0
+    for _ in range(150):
+        damaged = whole.copy()
+        damaged[rng.integers(len(whole), size=2)] = rng.integers(256, size=2)
+        damaged.tofile(path)
+        try:
+            assert work.read(path).classes == ["A", "B"]
+        except Mark1Error:
+            refused += 1
+    assert refused > 75
+
+
+def test_own_drawings_are_rehearsed_and_exported(visit, tmp_path):
+    names = ["a/b", "..", "é"]
+    visitor = visit(names)
+    bench = visitor.panel.bench
+    for letter, name in zip("AEX", names, strict=True):
+        visitor.draw(letter)
+        visitor.click(f"TEACH {name}")
+    visitor.click("ZERO")
+    run_to_the_end(visitor)
+    visitor.click("DECK")
+    visitor.click("EXPORT DRAWINGS")
+    deck = mark1.load_deck(tmp_path / "drawings-1")
+    assert sorted(deck.classes) == sorted(names)
+    assert bench.machine.predict(bench.machine.see(deck.pictures)) == list(deck.labels)
+
+
+def test_save_asks_before_replacing_and_open_restores(visit, tmp_path):
+    visitor = visit()
+    bench = visitor.panel.bench
+    (tmp_path / "mine.mark1").write_text("precious")
+    teach(visitor, "AE")
+    weights = bench.machine.weights
+    visitor.press(pygame.K_s, "\x13", pygame.KMOD_LCTRL)
+    visitor.type("mine")
+    visitor.press(pygame.K_RETURN)
+    assert (tmp_path / "mine.mark1").read_text() == "precious"
+    visitor.click("REPLACE")
+    visitor.click("ZERO")
+    visitor.click("OPEN")
+    visitor.click("MACHINE: mine.mark1")
+    assert np.array_equal(bench.machine.weights, weights)
+
+
+def test_a_dropped_picture_is_seen_as_the_command_line_sees_it(visit, tmp_path):
+    picture = np.full((90, 140), 230, np.uint8)
+    picture[20:70, 60:68] = picture[20:28, 60:100] = 20
+    Image.fromarray(picture).save(tmp_path / "photo.png")
+    visitor = visit()
+    drop(visitor, tmp_path / "photo.png")
+    bench = visitor.panel.bench
+    assert np.array_equal(bench.sight.cells, bench.machine.see([tmp_path / "photo.png"]).ravel())
+    assert pixels(visitor, layout.PAD.part(136, 120, 4, 60)).max() < 90
+
+
+@pytest.mark.parametrize(
+    "name", ["a.png", "a.mark1", "a.npz", "a.mark1work", "a.txt", "many.mark1"]
+)
+def test_a_bad_file_is_a_notice_and_changes_nothing(visit, tmp_path, name):
+    (tmp_path / name).write_text("nonsense")
+    mark1.Machine(range(37), a_units=64).save(tmp_path / "many.mark1")
+    visitor = visit()
+    bench = visitor.panel.bench
+    before = bench.work
+    drop(visitor, tmp_path / name)
+    assert bench.alarm
+    assert name in bench.line or "room for 36" in bench.line
+    assert bench.work is before
+
+
+def test_photo_and_film(visit, tmp_path):
+    visitor = visit()
+    visitor.press(pygame.K_F12)
+    shown = pixels(visitor)
+    visitor.press(pygame.K_F9)
+    visitor.draw("X", steps=6)
+    visitor.press(pygame.K_F9)
+    close(visitor)
+    assert np.array_equal(np.asarray(Image.open(tmp_path / "mark1-1.png")), shown)
+    with Image.open(tmp_path / "mark1-1.gif") as film:
+        assert film.n_frames >= 4

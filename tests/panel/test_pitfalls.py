@@ -1,0 +1,195 @@
+"""The places where drawing programs and simulators commonly fail."""
+
+import os
+import subprocess
+import sys
+import threading
+from itertools import combinations
+
+import numpy as np
+import pygame
+import pytest
+
+from mark1.hardware.trainer import Training
+from mark1.panel import layout, warm_up
+from mark1.panel.art import colours
+from mark1.panel.controls import Key
+from mark1.panel.views.bay import CENTRES
+from tests.panel.looking import lit_photocells, pixels, rest, teach
+
+
+def test_a_fast_stroke_leaves_no_holes(visit):
+    visitor = visit(framing="fixed")
+    visitor.drag([layout.PAD.at(0.005, 0.005), layout.PAD.at(0.995, 0.995)])
+    rest(visitor)
+    assert pixels(visitor, layout.PAD.inset(6)).diagonal().max() < 60
+    assert lit_photocells(visitor).reshape(20, 20).diagonal().all()
+
+
+def test_a_stroke_may_leave_the_pad_and_come_back(visit):
+    visitor = visit(framing="fixed")
+    visitor.drag([layout.PAD.at(0.5, 0.23), (1500, 176), (-900, -900), layout.PAD.at(0.1, 0.1)])
+    assert visitor.panel.bench.sight.cells.reshape(20, 20)[4, 11:].all()
+    assert visitor.panel.bench.machine.presentations == 0
+
+
+def test_a_tap_teaches_once(visit):
+    visitor = visit()
+    visitor.draw("E")
+    x, y = at = visitor.control("TEACH E").box.centre
+    finger = {"touch_id": 1, "finger_id": 0, "x": x / 1600, "y": y / 900, "dx": 0, "dy": 0}
+    visitor.send(
+        visitor.mouse(pygame.MOUSEBUTTONDOWN, at, touch=True),
+        pygame.Event(pygame.FINGERDOWN, finger),
+        visitor.mouse(pygame.MOUSEBUTTONUP, at, touch=True),
+        pygame.Event(pygame.FINGERUP, finger),
+    )
+    assert visitor.panel.bench.machine.presentations == 1
+
+
+def test_a_held_key_teaches_once(visit):
+    visitor = visit()
+    visitor.draw("E")
+    visitor.send(*[pygame.Event(pygame.KEYDOWN, key=pygame.K_e, mod=0, unicode="e")] * 5)
+    assert visitor.panel.bench.machine.presentations == 1
+
+
+@pytest.mark.parametrize(
+    ("size", "density"), [((1280, 720), 1), ((1280, 1024), 1), ((1720, 720), 1), ((3840, 2160), 2)]
+)
+def test_any_window_is_sharp_and_reaches_the_corner_cells(visit, size, density):
+    visitor = visit(framing="fixed")
+    visitor.panel.resize(size)
+    visitor.panel.density = density
+    for corner in [(0, 0), (1, 0), (0, 1), (1, 1)]:
+        visitor.click(layout.PHOTOCELLS.inset(2).at(*corner))
+    visitor.move((0, 0))
+    visitor.wait(0.2, tick=0.2)
+    assert visitor.panel.surface.size == size
+    assert list(np.flatnonzero(visitor.panel.bench.sight.cells)) == [0, 19, 380, 399]
+    assert list(np.flatnonzero(lit_photocells(visitor))) == [0, 19, 380, 399]
+
+    visitor.drag([layout.PAD.at(0.5, 0.1), layout.PAD.at(0.5, 0.9)])
+    across = pixels(visitor, layout.PAD.part(40, 150, 224, 1))[0, :, 0]
+    assert across.min() < 40
+    assert np.count_nonzero((across > 40) & (across < 240)) <= 2, "each edge is one pixel wide"
+
+
+@pytest.mark.parametrize(
+    ("count", "preset"),
+    [(2, "mark1"), (7, "mark1"), (9, "mark1"), (36, "mark1"), (13, "wide"), (36, "wide")],
+)
+def test_controls_neither_overlap_nor_leave_their_plates(visit, count, preset):
+    panel = visit([f"Ωκεανός №{n}" for n in range(count)], preset=preset, a_units=512).panel
+    for view in panel.views:
+        for control in view.controls():
+            assert view.box.holds(control.box.at(0, 0))
+            assert view.box.holds(control.box.at(1, 1))
+    for one, other in combinations(panel.controls(), 2):
+        assert one.name != other.name
+        assert not pygame.FRect(one.box.inset(0.1)).colliderect(other.box), (one.name, other.name)
+    assert sum(isinstance(c, Key) and c.name.startswith("TEACH") for c in panel.controls()) == count
+
+
+def _panel(tmp_path, script, **environment):
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("SDL_", "XDG_")) and "DISPLAY" not in name
+    }
+    home = {
+        "HOME": str(tmp_path),
+        "XDG_RUNTIME_DIR": str(tmp_path),
+        "PYGAME_HIDE_SUPPORT_PROMPT": "1",
+    }
+    return subprocess.run(
+        [sys.executable, "-c", script],
+        env=inherited | home | environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+    )
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there is always a display")
+def test_no_display_is_one_line(tmp_path):
+    result = _panel(tmp_path, "from mark1.cli import main; main([])")
+    assert result.returncode == 2
+    (line,) = result.stderr.splitlines()
+    assert "mark1 train" in line
+
+
+def test_the_window_needs_no_sound_card_or_system_font(tmp_path):
+    script = """
+import pygame, pygame.sysfont
+from mark1.cli import main
+from mark1.panel.panel import Panel
+pygame.font.SysFont = pygame.sysfont.initsysfonts = None
+frame = Panel.frame
+def then_quit(*arguments):
+    pygame.event.post(pygame.Event(pygame.QUIT))
+    return frame(*arguments)
+Panel.frame = then_quit
+main(["panel", "--size", "800x450", "--screenshot", "%s"])
+""" % (picture := (tmp_path / "panel.png").as_posix())
+    result = _panel(tmp_path, script, SDL_VIDEODRIVER="dummy", SDL_AUDIODRIVER="none at all")
+    assert (result.returncode, result.stderr) == (0, "")
+    title = pygame.surfarray.array3d(pygame.image.load(picture))[16:220, 8:24]
+    assert title.min() < 60 < 200 < title.max()
+
+
+def test_it_answers_while_the_kernels_compile(visit, monkeypatch):
+    compiled = threading.Event()
+    monkeypatch.setattr(warm_up, "seeing", lambda _: compiled.wait(60))
+    visitor = visit(wait=False)
+    panel, ends = visitor.panel, [layout.PAD.at(0.5, 0.1), layout.PAD.at(0.5, 0.9)]
+    panel.frame([], 0.1)
+    panel.frame(
+        [
+            visitor.mouse(pygame.MOUSEBUTTONDOWN, ends[0]),
+            visitor.mouse(pygame.MOUSEBUTTONUP, ends[1]),
+        ],
+        0.1,
+    )
+    panel.frame([pygame.Event(pygame.KEYDOWN, key=pygame.K_x, mod=0, unicode="x")], 0.1)
+    assert pixels(visitor, layout.PAD.part(150, 50, 2, 200)).max() < 60
+    assert (len(panel.bench.work.drawings), panel.bench.machine.presentations) == (1, 0)
+
+    compiled.set()
+    visitor.send()
+    assert panel.bench.machine.presentations == 1
+    assert panel.bench.sight.answer == 3
+
+
+def test_it_answers_while_the_trainer_is_busy(visit, monkeypatch):
+    visitor, free, advance = visit(), threading.Event(), Training.advance
+    panel = visitor.panel
+    visitor.click("RUN")
+    monkeypatch.setattr(Training, "advance", lambda *given: free.wait(60) and advance(*given))
+    panel.frame([], 1)
+    before = pixels(visitor)
+    panel.frame([visitor.mouse(pygame.MOUSEBUTTONDOWN, visitor.control("HELP").box.centre)], 1)
+    assert panel.bench.busy
+    assert not np.array_equal(pixels(visitor), before)
+    free.set()
+    panel.bench.settle()
+
+
+def test_an_idle_panel_is_not_redrawn(visit):
+    visitor = visit()
+    teach(visitor, "E")
+    rest(visitor)
+    assert not any(visitor.panel.frame([], 0.2) for _ in range(5))
+
+
+def test_up_and_down_differ_in_position_as_well_as_colour(visit):
+    visitor = visit(size=(1600, 900))
+    bench = visitor.panel.bench
+    bench.machine.set_weight(0, 10, 8)
+    bench.machine.set_weight(0, 20, -8)
+    bench.revision += 1
+    visitor.wait(4, tick=0.05)
+    for unit, colour, side in [(10, colours.AMBER, 1), (20, colours.BLUE, -1)]:
+        knob = pixels(visitor, layout.Box.around(tuple(CENTRES[unit]), 24, 24))
+        _, columns = np.nonzero(abs(knob - colour).sum(axis=2) < 60)
+        assert (columns.mean() - 11.5) * side > 3
