@@ -20,8 +20,8 @@ _PLATE = 24  # the retina and a border, which gives its outermost cells a surrou
 
 # All in cells. Spreads and blurs are standard deviations.
 _SPREAD = 4.9  # of the ink along its longer axis
-_BLUR = 1.2  # across a stroke, pen included; it lights a line two or three cells wide
-_FIXED_BLUR = 0.7  # sharper, since nothing enlarges a small drawing
+_BLUR = 1.15  # across a stroke, pen included; it lights a line two or three cells wide
+_FIXED_BLUR = 0.55  # sharper, since nothing enlarges a small drawing
 _LEAN = 1.3  # the furthest that the aim leaves the centre of mass
 _DOT = 0.8  # a solid spot with less spread than this, as it lies, is not enlarged
 
@@ -81,7 +81,8 @@ def _frame(stack: Ink, aimed: bool, upright: bool, retinas: NDArray[np.bool_]) -
             aim = _Aim(moments.x, moments.y, 0.0, zoom, zoom)
         else:
             aim = _balance(ink, _aim(moments, upright))
-        _sense(_expose(ink, aim, moments.pen, _BLUR if aimed else _FIXED_BLUR), retinas[card])
+        plate = _expose(ink, aim, moments.pen, _BLUR if aimed else _FIXED_BLUR)
+        _sense(plate, moments.pen * min(aim.zoom_x, aim.zoom_y), retinas[card])
 
 
 @kernel
@@ -184,7 +185,10 @@ def _step(t: float) -> float:
 
 
 @kernel
-def _sense(plate: NDArray[np.float64], retina: NDArray[np.bool_]) -> None:
+def _sense(plate: NDArray[np.float64], pen: float, retina: NDArray[np.bool_]) -> None:
+    """Light each cell that is about as bright as the mean of its 3 x 3 patch."""
+    # Just under the mean keeps solid shapes solid, and further under keeps fine lines joined.
+    enough = min(0.99, 0.93 + 0.03 * pen) / 9
     border = (_PLATE - SIDE) // 2
     dim = 0.1 * plate.max()
     for i in range(border, border + SIDE):
@@ -193,5 +197,4 @@ def _sense(plate: NDArray[np.float64], retina: NDArray[np.bool_]) -> None:
                 patch = 0.0
                 for k in range(-1, 2):
                     patch += plate[i + k, j - 1] + plate[i + k, j] + plate[i + k, j + 1]
-                # A little under the mean, so that the inside of a solid shape stays lit.
-                retina[i - border, j - border] = plate[i, j] > 0.985 * patch / 9
+                retina[i - border, j - border] = plate[i, j] > enough * patch

@@ -35,9 +35,10 @@ _CURVE = np.stack(
 
 @dataclass(frozen=True)
 class Hand:
-    """How far a writer strays: standard deviations, with lengths as a share of the box."""
+    """A style of writing. From `stretch` on, standard deviations, as a share of the box."""
 
     width: float = 0.75  # of the box, against its height
+    lean: float = 0  # the usual slant, to the right
     pen: tuple[float, float] = (0.1, 0.1)  # thinnest and thickest
     stretch: float = 0  # of the width, on a log scale
     slant: float = 0
@@ -77,7 +78,7 @@ def _copy(forms: Floats, hand: Hand, rng: np.random.Generator) -> NDArray[np.uin
     def stray(by: float, *shape: int) -> Floats:
         # Without its tails, which would make some cards illegible.
         normal = rng.standard_normal((cards, *shape), np.float32).clip(-1.8, 1.8)
-        return normal * haste * np.float32(by)
+        return np.asarray(normal * haste * by, np.float32)
 
     path = _trace(_miss(points, down, hand, stray), corner, down, hand, stray)
     tumbled = (rng.random(cards) < hand.tumble) * rng.uniform(0, 2 * np.pi, cards)
@@ -145,8 +146,9 @@ def _distort(path: Floats, angle: Floats, hand: Hand, stray: Stray) -> Floats:
     x, y = path[..., 0], path[..., 1]
     waves = [np.cos(np.pi * x), np.cos(np.pi * y), 3 * x * y]
     x, y = (axis + sum(stray(hand.warp, 1, 1) * wave for wave in waves) for axis in (x, y))
-    x = x * hand.width * np.exp(stray(hand.stretch, 1, 1))
-    x -= y * stray(hand.slant, 1, 1)
+    # Much past five to one, the retina would show any outline as one bar.
+    x = x * hand.width * np.exp(stray(hand.stretch, 1, 1).clip(-1.6, 1.6))
+    x -= y * (hand.lean + stray(hand.slant, 1, 1))
     angle = angle + stray(hand.turn, 1, 1)
     cos, sin = np.cos(angle), np.sin(angle)
     return np.stack([x * cos - y * sin, x * sin + y * cos], -1)

@@ -1,0 +1,39 @@
+import numpy as np
+import pytest
+from scipy import ndimage
+
+from mark1.stimuli.hand import Hand, write
+
+
+def inked(form, cards=1, **style):
+    return write([form], cards, Hand(**{"width": 1} | style), np.random.default_rng(0)) < 128
+
+
+def test_a_steady_hand_inks_what_lies_within_reach_of_the_pen():
+    y, x = np.mgrid[:48, :48] - 23.5
+    stem = np.hypot(x + 18, np.maximum(abs(y) - 18, 0))
+    foot = np.hypot(np.maximum(abs(x) - 18, 0), y - 18)
+    assert np.array_equal(inked("0,0 0,10! 10,10", pen=(0.1, 0.1))[0], np.minimum(stem, foot) < 1.8)
+
+
+def test_the_pen_lifts_at_a_bar():
+    assert ndimage.label(inked("0,0 0,10 | 10,0 10,10")[0])[1] == 2
+
+
+def test_the_pen_curves_through_a_point_unless_it_is_a_corner():
+    corner, curve = inked("0,10 5,0! 10,10")[0], inked("0,10 5,0 10,10")[0]
+    assert curve[7].sum() > 1.5 * corner[7].sum()
+
+
+def test_each_card_takes_one_alternative():
+    cards = inked("0,0 0,10 | 0,{0 10,0/10 10,10}", cards=1200)
+    top, bottom = cards[:, 5, 30], cards[:, 41, 30]
+    assert len(cards) == 1200
+    assert (top != bottom).all()
+    assert top.mean() == pytest.approx(0.5, abs=0.06)
+
+
+def test_warping_keeps_joints_whole():
+    cards = inked("0,0 10,0 | 5,0 5,10", cards=50, warp=0.08, slant=0.3, stretch=0.3, tumble=1)
+    assert {ndimage.label(card, np.ones((3, 3)))[1] for card in cards} == {1}
+    assert len(np.unique(cards, axis=0)) == 50
