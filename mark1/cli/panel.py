@@ -87,7 +87,7 @@ def panel(
         )
     elif frames:
         out.print(
-            f"{frames:,} frames, {presentations:,} cards shown. "
+            f"Frames: {frames:,}. Cards shown: {presentations:,}. "
             f"A frame took {median} ms, and {slow} ms at the 99th percentile."
         )
 

@@ -79,9 +79,9 @@ class Bench:
         """Turn bad input into a notice."""
         try:
             yield
-        except Mark1Error as error:
+        except (Mark1Error, OSError) as error:
             self.running = False
-            self.say(wording.sentence(str(error)), alarm=True)
+            self.say(wording.complaint(error), alarm=True)
 
     def do(self, command: Callable[[], object]) -> None:
         self._commands.append(command)

@@ -21,7 +21,7 @@ MACHINE_SUFFIX = ".mark1"
 
 def kind_of(path: Path) -> str | None:
     suffix = path.suffix.lower()
-    if path.is_dir():
+    if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for what it may not read)
         return "folder"
     if suffix in (".npz", ".csv", ".gz") or path.name.endswith("ubyte"):
         return "deck"

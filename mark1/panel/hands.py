@@ -28,6 +28,11 @@ _ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _REPEATING = (*_ARROWS, pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_F5)
 
 
+def is_command(mod: int) -> bool:
+    """Ctrl or Cmd is down. With Alt too it is AltGr, which types a character."""
+    return bool(mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not mod & pygame.KMOD_ALT)
+
+
 class Hands:
     """Only mouse events are heeded. SDL sends one with every touch, so a tap counts once."""
 
@@ -103,7 +108,7 @@ class Hands:
 
     def _key(self, key: int, mod: int, letter: str) -> None:
         dialog, focused = self.desk.dialog, self._named(self.focused)
-        commanding = mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not mod & pygame.KMOD_ALT
+        commanding = is_command(mod)
         if key == pygame.K_F12:
             self.desk.photograph()
         elif self.desk.helping:
@@ -117,7 +122,7 @@ class Hands:
         elif key == pygame.K_ESCAPE:
             self.focused = None
             self._hover(None, None)
-        elif command := self._commands(bool(commanding)).get(key):
+        elif command := self._commands(commanding).get(key):
             command()
         elif commanding:
             return

@@ -12,7 +12,7 @@ from mark1.panel.bench import Bench
 from mark1.panel.controls import Control
 from mark1.panel.desk import Desk
 from mark1.panel.dialog import Dialog
-from mark1.panel.hands import Hands
+from mark1.panel.hands import Hands, is_command
 from mark1.panel.keeper import Keeper
 from mark1.panel.layout import Point
 from mark1.panel.probe import Probe
@@ -74,11 +74,11 @@ class Panel:
         if self.keeper:
             with bench.noticing():
                 self.keeper.update(seconds)
-        bench.go(seconds)
         self.hands.rested += seconds
         changed = self.scene.draw(seconds)
         with bench.noticing():
             self.desk.expose(self.surface, seconds)
+        bench.go(seconds)
         return changed
 
     def offer_earlier_work(self) -> None:
@@ -109,7 +109,7 @@ class Panel:
         except Mark1Error as error:
             self.desk.dialog = Dialog(
                 "YOUR WORK IS NOT SAVED",
-                wording.sentence(str(error)),
+                wording.complaint(error),
                 {
                     "SAVE MACHINE": self.desk.ask_to_save,
                     "EXPORT DRAWINGS": self.desk.closing(errands.export_drawings, self.desk.folder),
@@ -125,16 +125,15 @@ class Panel:
             self.keeper.close()
 
     def _handle(self, event: pygame.Event) -> None:
-        commanding = event.type == pygame.KEYDOWN and event.mod & (
-            pygame.KMOD_CTRL | pygame.KMOD_META
-        )
         try:
-            if event.type == pygame.QUIT or (commanding and event.key == pygame.K_q):
+            if event.type == pygame.QUIT or (
+                event.type == pygame.KEYDOWN and event.key == pygame.K_q and is_command(event.mod)
+            ):
                 self.close()
             else:
                 self.hands.handle(event, self._locate)
         except (Mark1Error, OSError) as error:
-            complaint = wording.sentence(_cause(error))
+            complaint = wording.complaint(error)
             if self.desk.dialog:
                 self.desk.dialog.complaint = complaint
             else:
@@ -143,11 +142,3 @@ class Panel:
     def _locate(self, position: Point) -> Point:
         x, y = ((place + 0.5) * self.density for place in position)
         return self.scene.picture.point((x, y))
-
-
-def _cause(error: Exception) -> str:
-    return (
-        f"cannot open {error.filename}: {error.strerror}"
-        if isinstance(error, OSError)
-        else str(error)
-    )

@@ -1,7 +1,7 @@
 """A training run at a pace that can be watched, and the recorder's record of it.
 
-Cards are shown on another thread while the frame is drawn. The panel takes the machine back
-before it reads or changes it.
+Cards are shown on another thread, between frames. The panel takes the machine back before it
+reads or changes it.
 """
 
 import math
@@ -24,7 +24,7 @@ from mark1.panel.pad import Picture
 RISING = 0.0
 SPEEDS = (RISING, 1 / 3, 1.0, 4.0, 15.0, 60.0, 250.0, 1000.0, 4000.0, math.inf)  # cards a second
 FIRST_PACE, DOUBLING = 4.0, 0.4  # a rising speed: cards a second, and seconds to double
-GLIMPSE = 0.1  # the least time for which a card stays in view; faster would only flicker
+GLIMPSE = 0.2  # the least time for which a card stays in view; faster would only flicker
 BATCH_SECONDS = 0.0005
 PATIENCE = 0.003  # how long a frame waits to get the machine back
 

@@ -11,7 +11,7 @@ from mark1.panel.layout import PAD, Point
 from mark1.panel.panel import Panel
 
 FRAME = 1 / 60
-_RING = np.linspace(0.3, 6.7, 19)
+_RING = np.linspace(0.3, 6.7, 41)
 HANDWRITING: dict[str, list[list[Point]]] = {
     "A": [[(0.25, 0.83), (0.52, 0.17), (0.76, 0.84)], [(0.33, 0.6), (0.71, 0.57)]],
     "E": [

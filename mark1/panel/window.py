@@ -23,6 +23,7 @@ from mark1.panel.panel import Panel
 
 RATE = 60
 IDLE_MS = 200
+TRAINERS_TURN_MS = 4  # the least it gets between frames, however long they take to draw
 SMALLEST = (960, 540)
 
 
@@ -101,6 +102,8 @@ class Window:
                 self._show(panel.surface)
             still = 0 if changed or events or panel.bench.busy else still + seconds
             times.append(1000 * (time.perf_counter() - began))
+            if panel.bench.running:
+                pygame.time.wait(TRAINERS_TURN_MS)
         return list(times)
 
     def _show(self, picture: pygame.Surface) -> None:

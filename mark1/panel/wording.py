@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.errors import Mark1Error
 from mark1.hardware.machine import Machine
 from mark1.hardware.trainer import Report
 from mark1.panel.sight import Sight
@@ -23,8 +24,13 @@ def listed(names: Sequence[object]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def sentence(text: str) -> str:
+def complaint(error: Mark1Error | OSError) -> str:
     """An error's message, made to stand alone. One that opens with a file name keeps its case."""
+    text = (
+        f"cannot use {error.filename}: {error.strerror}"
+        if isinstance(error, OSError)
+        else str(error)
+    )
     opening = text.partition(" ")[0]
     return (text[:1].upper() + text[1:] if opening.isalpha() else text).rstrip(".") + "."
 
@@ -33,12 +39,12 @@ def reading(machine: Machine, sight: Sight) -> str:
     if not sight.cells.any():
         return "No photocell is lit, so there is no answer."
     if not sight.weights.any():
-        return "No answer: every potentiometer is at zero. Press a TEACH key to say what this is."
+        return "No answer: it has learned nothing yet. Press TEACH to say what this is."
     if sight.answer < 0:
         return "No answer: the strongest responses are level."
     name, lit = machine.classes[sight.answer], np.flatnonzero(sight.lamps)
     if np.array_equal(sight.lamps, machine.codes[sight.answer]):
-        return f"It reads {name}. If that is wrong, press the right TEACH key."
+        return f"It reads {name}. TEACH it if that is wrong, or CLEAR the pad for another."
     if machine.settings.code == "binary":
         return f"The lamps spell no class. The nearest code is that of {name}."
     if not len(lit):

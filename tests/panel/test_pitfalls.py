@@ -11,7 +11,7 @@ import pygame
 import pytest
 
 from mark1.hardware.trainer import Training
-from mark1.panel import layout, warm_up
+from mark1.panel import layout, warm_up, work
 from mark1.panel.art import colours
 from mark1.panel.controls import Key
 from mark1.panel.views.bay import CENTRES
@@ -193,3 +193,24 @@ def test_up_and_down_differ_in_position_as_well_as_colour(visit):
         knob = pixels(visitor, layout.Box.around(tuple(CENTRES[unit]), 24, 24))
         _, columns = np.nonzero(abs(knob - colour).sum(axis=2) < 60)
         assert (columns.mean() - 11.5) * side > 3
+
+
+def test_odd_names_stay_text(visit, tmp_path):
+    names = ["{0}", "\u0301", "a\0b\n", "字🙂", "w" * 5000]
+    visitor = visit(names, kept=tmp_path)
+    for letter, name in zip("AEOXA", names, strict=True):
+        visitor.draw(letter)
+        visitor.click(f"TEACH {name}")
+        visitor.move(visitor.control(f"METER {name}").box.centre)
+        visitor.wait(1, tick=1)
+    visitor.click("CLASSES")
+    visitor.send(pygame.Event(pygame.QUIT))
+    assert [drawing.label for drawing in work.read(visitor.panel.keeper.latest()).drawings] == names
+
+
+def test_altgr_q_types_and_ctrl_q_quits(visit):
+    visitor = visit()
+    visitor.press(pygame.K_q, "@", pygame.KMOD_LCTRL | pygame.KMOD_RALT)
+    assert not visitor.panel.closed
+    visitor.press(pygame.K_q, "\x11", pygame.KMOD_LCTRL)
+    assert visitor.panel.closed

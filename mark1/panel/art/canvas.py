@@ -9,7 +9,7 @@ import pygame
 from numpy.typing import ArrayLike
 
 from mark1.panel.art.colours import BLACK, IVORY, Colour
-from mark1.panel.art.lettering import LEGEND, PROSE, Face, fitted, lettering, wrapped
+from mark1.panel.art.lettering import LEGEND, PROSE, Face, fitted, lettering, width, wrapped
 from mark1.panel.art.sprite import Sprite, stroke
 from mark1.panel.layout import WHOLE, Box, Point
 
@@ -112,7 +112,7 @@ class Canvas:
         face: Face = PROSE,
     ) -> None:
         text, size = fitted(text, face, size, room)
-        if text:
+        if width(text, face, size):
             self._place(lettering(text, face, size * self.scale, colour), at, align)
 
     def legend(

@@ -28,15 +28,19 @@ def _font(file: str, pixels: int) -> pygame.Font:
     return pygame.Font(FONTS / file, pixels)
 
 
+def _printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text[:300])
+
+
 @lru_cache(4096)
 def width(text: str, face: Face, size: float) -> float:
-    bare = _font(face.file, _MEASURING_SIZE).size(text)[0] / _MEASURING_SIZE
+    bare = _font(face.file, _MEASURING_SIZE).size(_printable(text))[0] / _MEASURING_SIZE
     return size * (bare + face.tracking * max(len(text) - 1, 0))
 
 
 def fitted(text: str, face: Face, size: float, room: float) -> tuple[str, float]:
     """Make text fit: first a little smaller, then cut short."""
-    text = "".join(letter if letter.isprintable() else " " for letter in text[:300])
+    text = _printable(text)
     if (needed := width(text, face, size)) <= room:
         return text, size
     size *= max(room / needed, 0.72)

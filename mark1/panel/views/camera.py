@@ -18,8 +18,8 @@ from mark1.panel.controls import Control, Key
 from mark1.panel.layout import PAD, Point
 from mark1.panel.pad import Paper, Picture
 from mark1.panel.views.view import View
-from mark1.panel.wording import listed
 
+_ABOVE_CAPTION = PAD.part(16, 6, 272, 272)
 _GREYS = [mix(INK, PAPER, level / 255) for level in range(256)]
 _FRAMINGS = {
     "fixed": "The camera sees the card as it lies.",
@@ -99,9 +99,12 @@ class CameraView(View):
         return self.bench.pad.version, self.bench.glimpse
 
     def draw(self, canvas: Canvas) -> None:
-        rect, pad, glimpse = canvas.rect(PAD), self.bench.pad, self.bench.glimpse
+        pad, glimpse = self.bench.pad, self.bench.glimpse
+        rect = canvas.rect(_ABOVE_CAPTION if glimpse else PAD)
         side = max(rect.size)
-        if self._paper.side != side:
+        if glimpse:
+            canvas.fill(PAD, PAPER)
+        elif self._paper.side != side:
             self._paper = Paper(side)
         card = glimpse.picture if glimpse else pad.photograph
         pixels = self._paper.showing(pad.strokes) if card is None else _enlarged(card, side)
@@ -110,15 +113,16 @@ class CameraView(View):
         canvas.surface.blit(picture, rect)
         materials.surround(canvas, PAD)
         if glimpse:
-            canvas.text(f"From the deck: {glimpse.label}", PAD.at(0.04, 0.955), 13, FADED, room=280)
+            canvas.text(
+                f"From the deck: {glimpse.label}", PAD.at(0.5, 0.95), 14, FADED, MIDDLE, 280
+            )
         elif pad.blank:
             classes = self.bench.work.classes
-            examples = classes if len(classes) <= 4 else [*classes[:3], "so on"]
-            hint = (
-                listed(examples).replace(" and ", " or ") if len(classes) <= 4 else listed(examples)
-            )
+            *some, last = classes if len(classes) <= 4 else [*classes[:3], "any other"]
             canvas.text("DRAW HERE", PAD.at(0.5, 0.46), 27, FADED, MIDDLE, face=LEGEND)
-            canvas.text(f"Try {hint}", PAD.at(0.5, 0.57), 16, FADED, MIDDLE, 280)
+            canvas.text(
+                f"Try {', '.join(some)} or {last}", PAD.at(0.5, 0.57), 16, FADED, MIDDLE, 280
+            )
 
 
 def _enlarged(card: Picture, side: int) -> Picture:

@@ -1,0 +1,86 @@
+"""Remake assets/panel.gif and assets/panel*.png by letting a scripted visitor work the panel."""
+
+import math
+from pathlib import Path
+
+import pygame
+from PIL import Image
+
+import mark1
+from mark1.panel import decks, film
+from mark1.panel.bench import Bench
+from mark1.panel.panel import Panel
+from mark1.panel.run import RISING
+from mark1.panel.views.bay import CENTRES
+from mark1.panel.visitor import FRAME, Visitor
+from mark1.panel.work import Work
+
+ASSETS = Path(__file__).parent.parent / "assets"
+POINTER = [(0, 0), (0, 27), (7, 21), (12, 32), (17, 30), (12, 19), (21, 19)]
+
+
+def main() -> None:
+    bench = Bench(Work(mark1.Machine("AEOX"), decks.FIRST), decks.Course())
+    panel = Panel(bench, (1600, 900))
+    reel = film.Film(panel.surface, width=960)
+
+    def expose() -> None:
+        frame, (x, y) = panel.surface.copy(), visitor.at
+        arrow = [(x + across, y + down) for across, down in POINTER]
+        pygame.draw.polygon(frame, "white", arrow)
+        pygame.draw.polygon(frame, "black", arrow, 2)
+        reel.expose(frame, FRAME)
+
+    def press(name: str) -> None:
+        (x, y), (to_x, to_y) = visitor.at, visitor.control(name).box.at(0.8, 0.7)
+        for step in range(1, 19):
+            visitor.at = x + (to_x - x) * step / 18, y + (to_y - y) * step / 18
+            visitor.send()
+        visitor.click(visitor.at)
+
+    def finish_run() -> None:
+        """Off camera, at full speed."""
+        visitor.each_frame, bench.speed = lambda: None, math.inf
+        while bench.running:
+            visitor.send()
+        bench.speed = RISING
+        visitor.wait(3)
+
+    visitor = Visitor(panel, expose)
+    visitor.at = (200, 330)
+    visitor.wait(0.3)
+    for letter in "EX":
+        visitor.draw(letter, steps=9)
+        press(f"TEACH {letter}")
+        visitor.wait(1.3)
+    press("RUN")
+    visitor.wait(2.2)
+    finish_run()
+    visitor.each_frame = expose
+    visitor.draw("O")
+    visitor.wait(2.5)
+    reel.save(ASSETS / "panel.gif", colours=96)
+    visitor.each_frame = lambda: None
+    photograph(visitor, "panel.png")
+
+    visitor.click("WIDE")
+    visitor.click("RUN")
+    finish_run()
+    visitor.draw("A")
+    visitor.click("LEARNED")
+    photograph(visitor, "panel-wide.png")
+
+
+def photograph(visitor: Visitor, name: str) -> None:
+    """Point at a unit that fires, let everything come to rest, and save the picture."""
+    firing = visitor.panel.bench.sight.firing.nonzero()[0]
+    visitor.move(tuple(CENTRES[firing[8]]))
+    visitor.move((0, 0))
+    visitor.wait(4)
+    picture = film.as_image(visitor.panel.surface)
+    palette = picture.quantize(method=Image.Quantize.MAXCOVERAGE, kmeans=1000)
+    picture.quantize(palette=palette).save(ASSETS / name, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
