@@ -40,7 +40,16 @@ PRESETS["wide"] = {
     "travel": 1000.0,
     "margin": 8.0,
 }
-PRESETS["large"] = PRESETS["wide"] | {"a_units": 32768, "shake": 1.0}
+PRESETS["large"] = PRESETS["wide"] | {
+    "a_units": 65536,
+    "excitatory": 4,
+    "inhibitory": 4,
+    "threshold": 3,
+    "field": 8,
+    "travel": 2000.0,
+    "margin": 8.0,
+    "shake": 1.0,
+}
 
 # Left to itself under alpha and without decay, a machine soon gives one response to everything.
 SELF_TAUGHT = {"system": "gamma", "decay": 0.01}
