@@ -153,8 +153,8 @@ class Bench:
             return self.say("That card is from the deck. Draw one of your own to teach.")
         by_hand = self.pad.switches and self.warm
         picture = self._pad_retina() if by_hand else self.pad.picture()
-        if picture.min() == picture.max() and not (picture.dtype == bool and picture.any()):
-            return self.say(f"The pad is empty. Draw first, then press TEACH {label}.")
+        if not (self._pad_retina().any() if self.warm else picture.min() < picture.max()):
+            return self.say(f"The camera sees nothing. Draw first, then press TEACH {label}.")
         last = self.work.drawings[-1] if self.work.drawings else None
         if not (last and last.label == label and np.array_equal(last.picture, picture)):
             self.work = replace(self.work, drawings=[*self.work.drawings, Drawing(picture, label)])

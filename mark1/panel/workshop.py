@@ -43,7 +43,7 @@ def zero(bench: Bench) -> None:
 
 def change(bench: Bench, line: str, **settings: Any) -> None:
     bench.machine.change(**settings)
-    if "framing" in settings and bench.glimpse:
+    if "framing" in settings and (bench.glimpse or bench.running):
         resume = bench.running
         bench.to_pad()
         if resume:

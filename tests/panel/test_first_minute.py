@@ -70,7 +70,7 @@ def test_it_says_so_when_nothing_had_to_turn(visit):
 def test_an_empty_pad_teaches_nothing(visit):
     visitor = visit()
     visitor.click("TEACH E")
-    assert visitor.panel.bench.line.startswith("The pad is empty")
+    assert visitor.panel.bench.line.startswith("The camera sees nothing")
     assert visitor.panel.bench.machine.presentations == 0
 
 

@@ -104,7 +104,7 @@ class RecorderView(View):
         canvas.line([*(place(*point) for point in chart.curve), pen], 1.9, NAVY)
         canvas.fill(Box(pen[0], pen[1] - 0.7, _SHEET.right - pen[0], 1.4), BAKELITE, 0.6)
         canvas.put(pen, fittings.plug, 3.6, NAVY)
-        right = math.floor(1000 * (1 - errors / cards)) / 10
+        right = 1000 * (cards - errors) // cards / 10  # rounded down, so that 100% means all
         score = f"{right:g}% of the last {cards:,}" if cards < chart.shown else cards - errors
         note = f"{chart.shown:,} shown, {score} right"
         canvas.text(note, (_PLOT.right, _SHEET.y + 14), 12.5, INK, RIGHT, _PLOT.w)
