@@ -42,7 +42,7 @@ def load_deck(source: StrPath, seed: int = 0, cards: int | None = None, ink: Any
 
 
 def test_deck(source: StrPath, seed: int = 0) -> "Deck | None":
-    """Cards of a built-in deck that `load_deck` gives for no seed, or None for a path."""
+    """Fresh cards of a built-in deck, drawn apart from its training cards; None for a path."""
     if not is_built_in(source):
         return None
     from mark1.stimuli.built_in import draw_deck

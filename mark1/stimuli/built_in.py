@@ -20,8 +20,7 @@ from mark1.stimuli.lower_case import LOWER_CASE
 # (label, cards, fresh, rng) -> that many pictures of the class. Fresh cards are for testing.
 Draw = Callable[[str, int, bool, np.random.Generator], NDArray[Any]]
 
-_MOST = 21_000  # cards in a deck of the usual size, so that the alphabet trains in seconds
-
+LETTERS = CAPITALS | LOWER_CASE
 WRITING = Hand(
     width=0.75,
     lean=0.08,
@@ -42,11 +41,11 @@ SKETCHING = replace(
     lean=0,
     pen=(0.025, 0.08),
     stretch=0.9,
-    slant=0.08,
+    slant=0.15,
     turn=0.06,
     tumble=0.4,
-    aim=0.03,
-    bow=0.16,
+    aim=0.045,
+    overshoot=0.09,
     rounding=0.2,
 )
 
@@ -60,6 +59,7 @@ class Recipe:
     cards: int
     fresh_cards: int
     framing: Literal["fixed"] | None = None
+    most: int = 48_000  # cards in all, unless more are asked for, so that training takes seconds
 
 
 def _by_hand(forms: Mapping[str, Sequence[str]], hand: Hand) -> Draw:
@@ -72,9 +72,9 @@ def _by_hand(forms: Mapping[str, Sequence[str]], hand: Hand) -> Draw:
 
 
 RECIPES = {
-    "letters": Recipe(_by_hand(CAPITALS | LOWER_CASE, WRITING), [*CAPITALS], 1500, 100),
+    "letters": Recipe(_by_hand(LETTERS, WRITING), [*CAPITALS], 1500, 100, most=20_800),
     "digits": Recipe(_by_hand(DIGITS, WRITING), [*DIGITS], 2000, 100),
-    "shapes": Recipe(_by_hand(SHAPES, SKETCHING), [*SHAPES], 7000, 200),
+    "shapes": Recipe(_by_hand(SHAPES, SKETCHING), [*SHAPES], 16_000, 200),
     "typeset": Recipe(typeset.in_type(typeset.sans), [*CAPITALS], 1, 5),
     "typeset-serif": Recipe(typeset.in_type(typeset.serif), [*CAPITALS], 1, 5),
     "bars": Recipe(patterns.bars, ["horizontal", "vertical"], 20, 40, "fixed"),
@@ -88,7 +88,7 @@ def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
     recipe = RECIPES[name]
     classes = _pick(picked, recipe, source) if colon else list(recipe.classes)
     if cards is None:
-        cards = recipe.fresh_cards if fresh else min(recipe.cards, _MOST // len(classes))
+        cards = recipe.fresh_cards if fresh else min(recipe.cards, recipe.most // len(classes))
     _check_count("seed", seed, least=0)
     _check_count("cards", cards, least=1)
     if cards > limits.DRAWN_CARDS // len(classes):

@@ -146,8 +146,8 @@ def _distort(path: Floats, angle: Floats, hand: Hand, stray: Stray) -> Floats:
     x, y = path[..., 0], path[..., 1]
     waves = [np.cos(np.pi * x), np.cos(np.pi * y), 3 * x * y]
     x, y = (axis + sum(stray(hand.warp, 1, 1) * wave for wave in waves) for axis in (x, y))
-    # Much past five to one, the retina would show any outline as one bar.
-    x = x * hand.width * np.exp(stray(hand.stretch, 1, 1).clip(-1.6, 1.6))
+    # Much past seven to one, the retina would show any outline as one bar.
+    x = x * hand.width * np.exp(stray(hand.stretch, 1, 1).clip(-2, 2))
     x -= y * (hand.lean + stray(hand.slant, 1, 1))
     angle = angle + stray(hand.turn, 1, 1)
     cos, sin = np.cos(angle), np.sin(angle)
