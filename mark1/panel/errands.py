@@ -67,8 +67,8 @@ def resume(bench: Bench, earlier: work.Work) -> None:
 
 def summary(kept: work.Work) -> str:
     cards = counted(kept.machine.presentations, "card")
-    drawings = counted(len(kept.drawings), "drawing")
-    return f"{drawings}, and a machine of {len(kept.classes)} classes that has seen {cards}."
+    drawings = f", and {counted(len(kept.drawings), 'drawing')}" if kept.drawings else ""
+    return f"a machine of {len(kept.classes)} classes that has seen {cards}{drawings}."
 
 
 def save_machine(bench: Bench, path: Path) -> None:

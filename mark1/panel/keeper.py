@@ -26,7 +26,7 @@ class Keeper:
         self.replaces: Path | None = None  # the file that this sitting continues
         self.chore = Chore()
         self._kept = self._tried = bench.revision
-        self._written = False
+        self._written = self._complained = False
         self._rest = 0.0
 
     def latest(self) -> Path | None:
@@ -38,7 +38,12 @@ class Keeper:
 
     def update(self, seconds: float) -> None:
         self._rest -= seconds
-        self.chore.finish()
+        try:
+            self.chore.finish()
+        except Mark1Error:
+            if not self._complained:  # once: the line is needed for the lessons
+                self._complained = True
+                raise
         settled = not (self.bench.busy or self.bench.running or self.chore.busy)
         if settled and self._rest <= 0 and self._tried != self.bench.revision:
             self._save()

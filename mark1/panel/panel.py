@@ -28,6 +28,8 @@ from mark1.panel.views.retina import RetinaView
 from mark1.panel.views.trainer import TrainerView
 from mark1.panel.views.view import View
 
+_NOT_SAVED = "YOUR WORK IS NOT SAVED"
+
 
 class Panel:
     def __init__(self, bench: Bench, size: tuple[int, int], kept: Path | None = None) -> None:
@@ -95,7 +97,7 @@ class Panel:
 
             self.desk.dialog = Dialog(
                 "YOUR EARLIER WORK",
-                f"{errands.summary(earlier)} If you start afresh, OPEN will still find it.",
+                f"You left {errands.summary(earlier)} If you start afresh, OPEN can find it.",
                 {"CONTINUE": self.desk.closing(go_on), "START AFRESH": self.desk.dismiss},
             )
 
@@ -107,8 +109,10 @@ class Panel:
             self.keep()
             self.closed = True
         except Mark1Error as error:
+            # Closing the window again, with the question in view, answers it.
+            self.closed = self.desk.dialog is not None and self.desk.dialog.title == _NOT_SAVED
             self.desk.dialog = Dialog(
-                "YOUR WORK IS NOT SAVED",
+                _NOT_SAVED,
                 wording.complaint(error),
                 {
                     "SAVE MACHINE": self.desk.ask_to_save,

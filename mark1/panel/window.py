@@ -38,6 +38,10 @@ class Window:
             unseen = True
         if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
             raise Mark1Error("there is no display to open the panel on; `mark1 train` needs none")
+        if (
+            pygame.display.get_driver() == "x11"
+        ):  # shared memory beats OpenGL, above all with no GPU
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         wide, high = pygame.display.get_desktop_sizes()[0]
         scale = 0.9 * min(wide / WHOLE.w, high / WHOLE.h)
         size = size or (round(WHOLE.w * scale), round(WHOLE.h * scale))

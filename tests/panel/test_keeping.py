@@ -82,7 +82,15 @@ def test_neither_a_fresh_start_nor_a_second_window_overwrites_work(visit, tmp_pa
 def test_it_asks_before_closing_if_work_cannot_be_kept(visit, tmp_path):
     (tmp_path / "file").touch()
     visitor = visit(kept=tmp_path / "file" / "kept")
-    teach(visitor, "A")
+    lines = []
+    for letter in "AE":
+        teach(visitor, letter)
+        for _ in range(2):
+            visitor.send(seconds=3)
+            while visitor.panel.keeper.chore.busy:
+                visitor.send(seconds=0)
+        lines.append(visitor.panel.bench.line.split()[0])
+    assert lines == ["Cannot", "Answered"], "it complains once"
     close(visitor)
     assert not visitor.panel.closed
     assert "Cannot keep your work" in visitor.panel.desk.dialog.text
