@@ -42,17 +42,29 @@ def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArr
         raise Mark1Error(f"{cards:,} retinas need one label each, but got {found}")
     if given.dtype == object:
         given = given.astype(str)
-    # Sorting single characters as the integers they are is ten times as quick.
-    keys = given.view(np.uint32) if given.dtype == "<U1" else given
-    distinct = np.unique(keys)
-    names = [_text(name) for name in distinct.view(given.dtype).tolist()]
+    distinct, which = _distinct(given)
+    names = [_text(name) for name in distinct.tolist()]
     places = {_text(name): place for place, name in enumerate(classes)}
     if unknown := [name for name in names if name not in places]:
         raise Mark1Error(
             f"the machine does not know the class{'es' * (len(unknown) > 1)} {_some(unknown)}; "
             f"it knows {_some(list(places))}"
         )
-    return np.array([places[name] for name in names], np.int32)[np.searchsorted(distinct, keys)]
+    return np.array([places[name] for name in names], np.int32).take(which)
+
+
+def _distinct(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+    """As np.unique with its inverse, whose sort can take longer than a pass of training."""
+    keys = labels.view(np.uint32) if labels.dtype == "<U1" else labels
+    if keys.dtype.kind in "iu" and len(keys) > 999 and 0 <= keys.min() <= keys.max() < 2**16:
+        keys = keys.astype(np.intp)
+        present = np.bincount(keys) > 0
+        found = np.flatnonzero(present).astype(np.uint32)
+        return found.view("<U1") if labels.dtype.kind == "U" else found, (
+            present.cumsum() - 1
+        ).take(keys)
+    distinct = np.unique(labels)
+    return distinct, np.searchsorted(distinct, labels)
 
 
 def _text(name: Any) -> str:

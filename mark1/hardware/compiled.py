@@ -1,8 +1,11 @@
 """How kernels are compiled, and how they share the processor's cores."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import cache
 from typing import Any, TypeVar, cast
 
 import numba
@@ -59,9 +62,37 @@ def threads() -> int:
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
     """Do the jobs on all cores. Keep each short: Ctrl-C waits for those under way.
 
-    The threads last only for the call, which makes it safe from any thread and after a fork.
+    The caller works too, and waits only for helpers that have begun. So this is safe from any
+    thread, and from inside a job.
     """
-    if min(len(jobs), threads()) <= 1:
-        return [work(job) for job in jobs]
-    with ThreadPoolExecutor(threads()) as pool:
-        return list(pool.map(work, jobs))
+    waiting = deque(enumerate(jobs))
+    results: list[Any] = [None] * len(jobs)
+    errors: dict[int, Exception] = {}
+
+    def take_jobs() -> None:
+        with suppress(IndexError):  # nothing is left
+            while not errors:
+                number, job = waiting.popleft()
+                try:
+                    results[number] = work(job)
+                except Exception as error:
+                    errors[number] = error
+
+    count = min(len(jobs), threads()) - 1 if len(jobs) > 1 else 0
+    helpers = [_pool(os.getpid()).submit(take_jobs) for _ in range(count)]
+    try:
+        take_jobs()
+    finally:
+        waiting.clear()
+        for helper in helpers:
+            if not helper.cancel():
+                helper.result()
+    if errors:
+        raise errors[min(errors)]
+    return results
+
+
+@cache
+def _pool(_process: int) -> ThreadPoolExecutor:
+    """Threads do not survive a fork, so each process has its own."""
+    return ThreadPoolExecutor(numba.config.NUMBA_DEFAULT_NUM_THREADS, "mark1")

@@ -265,7 +265,7 @@ class Machine:
 
     def _parts(self, cards: int) -> list[slice]:
         """Shares of the cards, each a millisecond's work or so."""
-        size = association.BATCH * max(1, 2**14 // association.padded(self.settings.a_units))
+        size = association.BATCH * max(1, 2**12 // association.padded(self.settings.a_units))
         return [slice(first, first + size) for first in range(0, max(cards, 1), size)]
 
     def _fit(self, settings: Settings, ticks: NDArray[np.int64]) -> None:

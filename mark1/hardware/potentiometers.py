@@ -6,6 +6,8 @@ are then small, and the processor adds many more of them at once.
 """
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +73,16 @@ class Potentiometers:
         values = notches * float(self.notch)
         values /= TICKS
         return values
+
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Turn back if the block is interrupted, so that a resumed run shows no card twice."""
+        before = self.bay.positions.copy()
+        try:
+            yield
+        except BaseException:
+            self.bay.positions[:] = before
+            raise
 
     def __len__(self) -> int:
         return int(np.diff(self.bay.source_sets).sum())

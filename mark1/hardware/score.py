@@ -8,10 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware.classes import Label
-from mark1.hardware.presets import R_UNITS_1960
 from mark1.hardware.response import NO_ANSWER
 from mark1.hardware.retina import Retinas
-from mark1.hardware.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +61,9 @@ class Score:
 
 
 def obstacles(
-    retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[Label], settings: Settings
-) -> list[str]:
-    """A sentence for each reason why some of these cards cannot be learned."""
+    retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[Label]
+) -> tuple[list[str], int]:
+    """A sentence for each reason why some cards cannot be learned, and how many it may be."""
     first_seen: dict[bytes, int] = {}
     clashes: Counter[tuple[int, int]] = Counter()
     lit = retinas.any(axis=1)
@@ -84,9 +82,4 @@ def obstacles(
         notes.append(
             f"{blank:,} of {len(retinas):,} cards leave the retina unlit and get no answer"
         )
-    if settings.preset == "mark1" and len(classes) > R_UNITS_1960:
-        notes.append(
-            f"{len(classes)} classes of varied cards, such as handwriting, are beyond the 1960 "
-            f"machine with its {settings.a_units} potentiometers: the preset 'wide' can learn them"
-        )
-    return notes
+    return notes, blank + 2 * clashes.total()

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -18,6 +18,7 @@ from mark1.hardware.compiled import in_parallel, threads
 from mark1.hardware.dice import FACES, Dice
 from mark1.hardware.kernels import Rule, Run, reinforce
 from mark1.hardware.potentiometers import to_ticks
+from mark1.hardware.presets import R_UNITS_1960
 from mark1.hardware.response import NO_ANSWER, read_meters
 from mark1.hardware.settings import Settings
 
@@ -58,7 +59,8 @@ class Bookmark(NamedTuple):
 class Report:
     """The completed passes, and why training stopped."""
 
-    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label], Settings]
+    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label]]
+    _settings: Settings
     history: list[Pass] = field(default_factory=list)
     stopped: Literal["converged", "epochs", "unfinished"] = "unfinished"
 
@@ -73,7 +75,18 @@ class Report:
     @cached_property
     def obstacles(self) -> list[str]:
         """Why these cards may be impossible to learn, a sentence for each reason."""
-        return [] if self.converged else score.obstacles(*self._cards)
+        if self.converged or not self.history or self._settings.procedure == "spontaneous":
+            return []
+        notes, hopeless = score.obstacles(*self._cards)
+        last, classes = self.history[-1], len(self._cards[2])
+        tried_enough = self.epochs > 4 or classes > R_UNITS_1960
+        struggling = tried_enough and last.errors - hopeless > last.cards / 10
+        if self._settings.preset == "mark1" and struggling:
+            notes.append(
+                f"{classes} classes of such varied cards seem beyond the 1960 machine, with its "
+                f"{self._settings.a_units} potentiometers; the preset 'wide' can learn far more"
+            )
+        return notes
 
     def __repr__(self) -> str:
         return f"<Report: {self.epochs} passes, stopped: {self.stopped}>"
@@ -98,8 +111,9 @@ class Training:
             targets = np.full(len(retinas), NO_ANSWER, np.int32)
         self.machine, self.retinas, self.targets = machine, retinas, targets
         self.epochs, self.shuffle = int(epochs), bool(shuffle)
-        self.report = Report((retinas, targets, machine.classes, machine.settings))
+        self.report = Report((retinas, targets, machine.classes), machine.settings)
         self._kept: tuple[object, Bits, NDArray[np.bool_]] | None = None
+        self._sums = np.empty((machine.r_units, 0), np.int64)
         self._began, self._pass = machine.presentations, Pass()
         mark = machine.bookmark
         if mark and mark.so_far.cards < len(retinas) and mark.deck == self._checksum:
@@ -129,7 +143,8 @@ class Training:
         size = 2 ** (SLICE // (positions.nbytes + 8 * positions.shape[1])).bit_length()
         try:
             while count > 0 and not self.done:
-                shown = self._show(self._order[self._pass.cards :][: min(count, size)])
+                with self.machine.potentiometers.all_or_nothing():
+                    shown = self._show(self._order[self._pass.cards :][: min(count, size)])
                 self._record(shown)
                 count -= len(shown.cards)
                 yield shown
@@ -141,10 +156,12 @@ class Training:
         machine = self.machine
         bay, rule = machine.potentiometers.bay, self._rule()
         activity, rows, lit = self._activity(cards)
-        truth = self.targets[cards]
+        truth = self.targets.take(cards)
         named = self._name(truth)
         signs = np.where(machine.codes, 1, -1).astype(np.int8)
-        sums = np.empty((machine.r_units, len(cards)), np.int64)
+        if self._sums.shape[1] < len(cards):  # kept, since fresh memory is slow to touch
+            self._sums = np.empty((machine.r_units, len(cards)), np.int64)
+        sums = self._sums
 
         def drive(group: tuple[int, int]) -> NDArray[np.bool_]:
             pulsed = np.zeros(len(cards), bool)
@@ -157,9 +174,8 @@ class Training:
         groups = 1 if rule.compete or small else min(threads(), machine.r_units)
         edges = [machine.r_units * group // groups for group in range(groups + 1)]
         pulsed = in_parallel(drive, list(pairwise(edges)))
-        machine.presentations += len(cards)
         answers = read_meters(sums, machine.codes, lit)
-        return Shown(cards, answers, answers == truth, np.logical_or.reduce(pulsed))
+        return Shown(cards, answers, answers == truth, reduce(np.logical_or, pulsed))
 
     def _activity(
         self, cards: NDArray[np.int64]
@@ -168,13 +184,15 @@ class Training:
         machine = self.machine
         too_large = len(self.retinas) * machine.alive.nbytes > KEPT_ACTIVITY
         if too_large or not retina.is_steady(machine.settings):
-            activity, lit = machine.excite(self.retinas[cards], machine.presentations, True)
+            activity, lit = machine.excite(
+                self.retinas.take(cards, axis=0), machine.presentations, True
+            )
             return activity, np.arange(len(cards)), lit
         s = machine.settings
         optics = (s.threshold, s.dead_cells, machine.alive.tobytes())
         if self._kept is None or self._kept[0] != optics:
             self._kept = (optics, *machine.excite(self.retinas))
-        return self._kept[1], cards, self._kept[2][cards]
+        return self._kept[1], cards, self._kept[2].take(cards)
 
     def _name(self, truth: NDArray[np.int32]) -> NDArray[np.int32]:
         """The classes that the trainer calls out."""
@@ -212,6 +230,7 @@ class Training:
             self._pass.errors + len(shown.cards) - int(np.count_nonzero(shown.right)),
             self._pass.corrections + int(np.count_nonzero(shown.corrected)),
         )
+        self.machine.presentations += len(shown.cards)
         if self._pass.cards < len(self.retinas):
             return
         self.report.history.append(self._pass)
@@ -221,7 +240,7 @@ class Training:
             self.report.stopped = "epochs"
         self.machine.bookmark = None
         self._began, self._pass = self.machine.presentations, Pass()
-        if not self.done:
+        if self.shuffle and not self.done:
             self._order = self._deal()
 
     def _deal(self) -> NDArray[np.int64]:

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import mark1
+from mark1.hardware.compiled import in_parallel
 from tests.cards import blots
 
 
@@ -57,3 +58,12 @@ def test_several_python_threads(expected):
 def test_forked_workers(expected):
     with multiprocessing.get_context("fork").Pool(2) as pool:
         assert pool.map_async(fingerprint, range(2)).get(120) == [expected] * 2
+
+
+def test_jobs_keep_their_order_may_nest_and_report_the_first_failure():
+    def row(number):
+        return in_parallel(lambda factor: number * factor, range(3))
+
+    assert in_parallel(row, range(50)) == [[0, n, 2 * n] for n in range(50)]
+    with pytest.raises(KeyError, match="7"):
+        in_parallel(dict.fromkeys(range(7)).__getitem__, range(50))

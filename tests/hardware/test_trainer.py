@@ -138,3 +138,30 @@ def test_bad_training_is_refused_and_turns_nothing(cards, labels, epochs, messag
     with pytest.raises(mark1.Mark1Error, match=message):
         machine.train(blots("AB", 2)[0][:cards], labels, epochs)
     assert not machine.weights.any()
+
+
+def test_a_run_resumed_after_ctrl_c_ends_the_same(monkeypatch):
+    def interrupted(*arguments):
+        reinforce(*arguments)
+        if machine.presentations >= 30:
+            raise KeyboardInterrupt
+
+    cards, reinforce = blots("AB", 20), trainer.reinforce
+    machine = mark1.Machine("AB", procedure="forced")
+    whole = machine.copy()
+    whole.train(*cards, epochs=3)
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer, "SLICE", 10_000)
+        patch.setattr(trainer, "reinforce", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            machine.train(*cards, epochs=3)
+    assert 20 < machine.presentations < 40
+    machine.train(*cards, epochs=2)
+    assert np.array_equal(machine.weights, whole.weights)
+
+
+@pytest.mark.parametrize("classes", [list("AÉЖ"), [0, 7, 300], [-1, 5, 10**6], ["ab", "c", "d"]])
+def test_many_labels_are_matched_as_few_are(classes):
+    retinas, labels = blots(classes, 1200)
+    targets = mark1.Machine(classes[::-1]).score(retinas, np.array(labels)).targets
+    assert targets.tolist() == [2 - classes.index(label) for label in labels]
