@@ -12,10 +12,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from mark1.errors import Mark1Error
 from mark1.hardware.camera import is_retinas, shared_leaning
+from mark1.hardware.camera.tone import leaning_of, toned
 from mark1.hardware.machine import Machine
 from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import Settings
-from mark1.hardware.tone import leaning_of, toned
 
 
 class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

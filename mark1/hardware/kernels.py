@@ -6,20 +6,16 @@
                    +------------- positions <---------------+
 
 `reinforce` is the only training loop. Motor inertia and the time a pulse takes are not modelled.
-All of it is in one file because numba's cache notices changes only to a kernel's own file.
 """
 
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from mark1.hardware.association import BANK, Bits
+from mark1.hardware.association import Bits
 from mark1.hardware.compiled import inlined, kernel, subroutine
+from mark1.hardware.vectors import TILE, count_bits, masked_sums
 
 Sums = NDArray[np.int64]  # (R, cards), in notches
 Range = tuple[int, int]
@@ -27,7 +23,6 @@ unsigned: Any = np.uint64  # indexes an array with no check for counting from th
 
 SPEED_BITS = 7
 FULL_SPEED = 1 << SPEED_BITS
-TILE = 5  # R-units that are weighed together, sharing each load of the activity
 
 
 class Bay(NamedTuple):
@@ -102,7 +97,7 @@ def weigh(bay: Bay, activity: Bits) -> Sums:
         for r in range(0, len(sums), rows):
             count = min(rows, len(sums) - r)
             for card in range(start, min(start + length, len(activity))):
-                _masked_sums(bay.positions, r, count, activity, card, card + 2, sums, card)
+                masked_sums(bay.positions, r, count, activity, card, card + 2, sums, card)
     return sums
 
 
@@ -224,14 +219,14 @@ def _weigh(bay: Bay, run: Run, units: Range, turn: int) -> None:
 @inlined
 def _weigh_tile(bay: Bay, run: Run, first: int, last: int, turn: int) -> None:
     card, coming = run.cards[turn], run.cards[min(turn + unsigned(2), unsigned(len(run.cards) - 1))]
-    _masked_sums(bay.positions, first, last - first, run.activity, card, coming, run.sums, turn)
+    masked_sums(bay.positions, first, last - first, run.activity, card, coming, run.sums, turn)
 
 
 @subroutine
 def _count_firing(bay: Bay, r: int, activity: Bits, card: int) -> int:
     count = 0
     for word in range(activity.shape[1]):
-        count += _count_bits(activity[card, word] & bay.wired[r, word])
+        count += count_bits(activity[card, word] & bay.wired[r, word])
     return count
 
 
@@ -246,97 +241,3 @@ def _block(bay: Bay) -> tuple[int, int]:
 @inlined
 def _span(ends: Any) -> range:
     return range(unsigned(ends[0]), unsigned(ends[1]))
-
-
-# Instructions that numba has no word for. LLVM translates them for whichever processor it finds.
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _count_bits(_context: Any, word: Any) -> Any:
-    return types.int64(word), lambda _c, builder, _s, arguments: builder.ctpop(arguments[0])
-
-
-@intrinsic
-def _masked_sums(_context, positions, r, rows, activity, card, coming, sums, turn):  # type: ignore[no-untyped-def]
-    """sums[r : r + rows, turn] = positions[r : r + rows] @ the bits of activity[card]
-
-    The bits mask 512-bit vector additions, whose lanes stay narrow until the end of each bank.
-    Meanwhile the activity of the card that is `coming` is fetched from memory.
-    """
-    i32, i64, bits = ir.IntType(32), ir.IntType(64), positions.dtype.bitwidth
-    lanes = 512 // bits
-    narrow, wide = ir.VectorType(ir.IntType(bits), lanes), ir.IntType(min(2 * bits, 64))
-
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        _, r, rows, _, card, coming, _, turn = arguments
-        positions, activity, sums = (
-            (kind, context.make_array(kind)(context, builder, table))
-            for kind, table in zip(signature.args, arguments, strict=True)
-            if isinstance(kind, types.Array)
-        )
-        banks = builder.udiv(builder.extract_value(positions[1].shape, 1), i64(BANK))
-        hint = ir.FunctionType(ir.VoidType(), [i64.as_pointer(), i32, i32, i32])
-        prefetch = cgutils.get_or_insert_function(builder.module, hint, "llvm.prefetch.p0")
-
-        def address(table: Any, row: Any, column: Any, scale: int = 1) -> Any:
-            place = [row, builder.mul(column, i64(scale))]
-            return cgutils.get_item_pointer(context, builder, *table, place)
-
-        def load(start: Any, kind: Any, part: int) -> Any:
-            first = builder.bitcast(start, kind.as_pointer())
-            return builder.load(builder.gep(first, [i64(part)]), align=1)
-
-        def add_neighbours(left: Any, right: Any | None = None) -> Any:
-            """The sums of neighbouring lanes, in one vector or in two laid end to end."""
-            count = left.type.count if right else left.type.count // 2
-            picks = (ir.VectorType(i32, count)(list(range(odd, 2 * count, 2))) for odd in (0, 1))
-            return builder.add(*(builder.shuffle_vector(left, right or left, p) for p in picks))
-
-        def widen(vector: Any) -> Any:
-            """Half as many lanes, twice as wide, with the same total."""
-            pairs = builder.bitcast(vector, ir.VectorType(wide, lanes // 2))
-            half = pairs.type(bits)
-            low = builder.ashr(builder.shl(pairs, half), half)
-            return builder.add(builder.ashr(pairs, half), low)
-
-        def weigh_bank(units: list[Any], slots: int, bank: Any) -> Any:
-            """A vector of `slots` lanes, the first of which hold the units' sums over one bank."""
-            ahead = address(activity, coming, bank, BANK // 64)
-            builder.call(prefetch, [ahead, i32(0), i32(2), i32(1)])
-            masks = address(activity, card, bank, BANK // 64)
-            totals = [narrow(None)] * len(units)
-            for part in range(BANK // lanes):
-                mask = load(masks, ir.IntType(lanes), part)
-                firing = builder.bitcast(mask, ir.VectorType(ir.IntType(1), lanes))
-                values = [load(address(positions, r, bank, BANK), narrow, part) for r in units]
-                totals = [
-                    builder.select(firing, builder.add(total, value), total)
-                    for total, value in zip(totals, values, strict=True)
-                ]
-            totals += [narrow(None)] * (slots - len(units))
-            if bits < 64:
-                totals = [widen(total) for total in totals]
-            while len(totals) > 1:
-                totals = list(map(add_neighbours, totals[::2], totals[1::2]))
-            while totals[0].type.count > slots:
-                totals = [add_neighbours(totals[0])]
-            return builder.sext(totals[0], ir.VectorType(i64, slots))
-
-        for size in range(1, TILE + 1):
-            with builder.if_then(builder.icmp_signed("==", rows, i64(size))):
-                units = [builder.add(r, i64(row)) for row in range(size)]
-                slots = 1 << (size - 1).bit_length()
-                total = cgutils.alloca_once_value(builder, ir.VectorType(i64, slots)(None))
-                with cgutils.for_range(builder, banks) as bank:
-                    builder.store(
-                        builder.add(builder.load(total), weigh_bank(units, slots, bank.index)),
-                        total,
-                    )
-                for lane, unit in enumerate(units):
-                    value = builder.extract_element(builder.load(total), i64(lane))
-                    builder.store(value, address(sums, unit, turn))
-                    ahead = address(sums, unit, builder.add(turn, i64(64)))
-                    builder.call(prefetch, [ahead, i32(1), i32(3), i32(1)])
-
-    whole = types.int64
-    return types.void(positions, whole, whole, activity, whole, whole, sums, whole), generate

@@ -75,7 +75,7 @@ def copies(stage: Showing, labels: NDArray[np.str_], each: int = 1) -> NDArray[n
 
 
 def is_drawn(source: str) -> bool:
-    return source == SQUARE_CIRCLE or source.partition(":")[0] in stimuli.BUILT_IN
+    return source == SQUARE_CIRCLE or stimuli.is_built_in(source)
 
 
 def draw(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:

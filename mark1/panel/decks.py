@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware.pictures import grey
+from mark1.hardware.camera.pictures import grey
 from mark1.hardware.presets import EPOCHS
 from mark1.panel.pad import Picture
 from mark1.panel.work import Work
-from mark1.stimuli import BUILT_IN, load_deck
+from mark1.stimuli import BUILT_IN, is_built_in, load_deck
 from mark1.stimuli.deck import Deck
 
 FIRST = "letters:AEOX"
@@ -59,10 +59,6 @@ def title(source: str | None) -> str:
     if source is None:
         return "my drawings"
     return source.replace(":", " ") if is_built_in(source) else Path(source).name
-
-
-def is_built_in(source: str) -> bool:
-    return source.partition(":")[0] in BUILT_IN
 
 
 def lasting(source: str) -> str:

@@ -16,8 +16,8 @@ from pydantic import BaseModel
 from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.files import replacing
+from mark1.hardware.camera.pictures import grey
 from mark1.hardware.machine import Machine
-from mark1.hardware.pictures import grey
 from mark1.panel.pad import Picture
 
 FORMAT = 1

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel
+from mark1.hardware.compiled import kernel, subroutine
 
 CARD = 48  # pixels a side
 _DRAWING = 36  # pixels along a drawing's longer side
@@ -47,7 +47,7 @@ def _draw(
                 _segment(paper[card], ax, ay, bx, by, _DRAWING * pens[card] / 2)
 
 
-@kernel
+@subroutine
 def _segment(
     paper: NDArray[np.uint8], ax: float, ay: float, bx: float, by: float, radius: float
 ) -> None:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from mark1.errors import Mark1Error, nearest
 from mark1.files import StrPath
 from mark1.hardware.camera import is_retinas, shared_leaning
-from mark1.hardware.opening import check_size
-from mark1.hardware.tone import FORCED, PictureFile, Tone, toned
+from mark1.hardware.camera.opening import check_size
+from mark1.hardware.camera.tone import FORCED, PictureFile, Tone, toned
 from mark1.stimuli.deck import Deck
 from mark1.stimuli.readers.checks import class_labels, reading
 from mark1.stimuli.readers.folder import is_picture, read_folder, write_folder

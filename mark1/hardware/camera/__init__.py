@@ -15,15 +15,14 @@ import numpy as np
 from PIL import Image
 
 from mark1.errors import Mark1Error
-from mark1.hardware import pictures as forms
+from mark1.hardware.camera.framing import frame
+from mark1.hardware.camera.ink import find_ink, is_small, leanings
+from mark1.hardware.camera.opening import check_size
+from mark1.hardware.camera.pictures import LONGEST, as_array, exposed, grey
+from mark1.hardware.camera.tone import consensus, leaning_of, toned
 from mark1.hardware.compiled import in_parallel
-from mark1.hardware.framing import frame
-from mark1.hardware.ink import find_ink, is_small, leanings
-from mark1.hardware.opening import check_size
-from mark1.hardware.pictures import as_array, exposed, grey
 from mark1.hardware.retina import Retinas
 from mark1.hardware.settings import SIDE, Framing
-from mark1.hardware.tone import consensus, leaning_of, toned
 
 BATCH = 2**19  # pixels seen at a time
 
@@ -122,7 +121,7 @@ def _is_grey_stack(pictures: Any) -> bool:
     return (
         isinstance(pictures, np.ndarray)
         and pictures.ndim == 3
-        and max(pictures.shape[1:]) <= forms.SIDE
+        and max(pictures.shape[1:]) <= LONGEST
     )
 
 

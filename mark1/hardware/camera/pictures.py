@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.errors import Mark1Error
-from mark1.hardware.opening import check_size, file_pixels, image_pixels
-from mark1.hardware.tone import toned
+from mark1.hardware.camera.opening import check_size, file_pixels, image_pixels
+from mark1.hardware.camera.tone import toned
 
 Grey = NDArray[np.uint8]
 Bounds = NDArray[np.float64]
 
-SIDE = 1024  # larger pictures are averaged down to this
+LONGEST = 1024  # larger pictures are averaged down to this
 BAND = 2**17  # pixels that are scaled at a time
 
 
@@ -87,10 +87,10 @@ def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
 
 
 def _shrunk(pixels: NDArray[Any], name: str) -> Grey:
-    """(H, W, channels) in 8 bits and at most SIDE long, worked in bands to spare memory."""
+    """(H, W, channels) in 8 bits and at most LONGEST long, worked in bands to spare memory."""
     height, width, channels = pixels.shape
     low, high = _range(pixels, None, name)
-    step = -(-max(height, width) // SIDE)
+    step = -(-max(height, width) // LONGEST)
     rows = step * (1 + BAND // (step * width))
     bands = []
     for y in range(0, height, rows):

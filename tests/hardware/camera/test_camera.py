@@ -12,9 +12,9 @@ from sklearn.datasets import load_digits
 
 from mark1 import Mark1Error
 from mark1.hardware.camera import see
-from mark1.hardware.framing import frame
-from mark1.hardware.tone import DarkInk, LightInk
-from tests.hardware.photos import drawing, on_white, photo
+from mark1.hardware.camera.framing import frame
+from mark1.hardware.camera.tone import DarkInk, LightInk
+from tests.hardware.camera.photos import drawing, on_white, photo
 
 CARDS = np.array([on_white(drawing(glyph, (48, 48))) for glyph in "FEAOH"])
 

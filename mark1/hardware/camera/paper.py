@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy import ndimage
 
+from mark1.hardware.camera.pictures import Grey, rim
 from mark1.hardware.compiled import kernel
-from mark1.hardware.pictures import Grey, rim
 
 ROUGH = 400  # the side at which a photo is surveyed
 

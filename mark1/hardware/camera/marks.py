@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel
+from mark1.hardware.compiled import kernel, subroutine
 
 Ink = NDArray[np.uint8]
 Table = NDArray[np.int32]
@@ -91,7 +91,7 @@ def _find(ink: Ink, level: int, runs: Table) -> tuple[int, Table]:
     return found, marks[:count]
 
 
-@kernel
+@subroutine
 def _root(runs: Table, run: int) -> int:
     while runs[run, 3] != run:
         runs[run, 3] = runs[runs[run, 3], 3]
@@ -99,7 +99,7 @@ def _root(runs: Table, run: int) -> int:
     return run
 
 
-@kernel
+@subroutine
 def _span(mark: Table) -> int:
     return int(max(mark[BOTTOM] - mark[TOP], mark[RIGHT] - mark[LEFT]))
 
@@ -136,7 +136,7 @@ def _drawing(marks: Table, height: int, width: int) -> Flags:
     return keep
 
 
-@kernel
+@subroutine
 def _keep_dots(marks: Table, real: Flags, keep: Flags, main: Table, box: Table) -> None:
     """Keep dots that the pen could have made: among the strokes, or above or below them."""
     pen = main[AREA] / (main[BOTTOM] - main[TOP] + main[RIGHT] - main[LEFT]) / 1.5
@@ -160,13 +160,13 @@ def _keep_dots(marks: Table, real: Flags, keep: Flags, main: Table, box: Table) 
                 keep[m] = among or (in_line and down <= reach)
 
 
-@kernel
+@subroutine
 def _is_drawn(mark: Table, side: int) -> bool:
     """Too large and too open to be a dot."""
     return bool(10 * _span(mark) >= side and 2 * mark[AREA] < _span(mark) ** 2)
 
 
-@kernel
+@subroutine
 def _gaps(mark: Table, box: Table) -> tuple[int, int]:
     down = max(mark[TOP] - box[BOTTOM], box[TOP] - mark[BOTTOM], 0)
     return int(down), int(max(mark[LEFT] - box[RIGHT], box[LEFT] - mark[RIGHT], 0))

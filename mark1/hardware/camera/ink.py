@@ -7,10 +7,10 @@ are photos, and take the longer way through photo.py.
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel
-from mark1.hardware.marks import AREA, Ink, measure, tidy
-from mark1.hardware.pictures import Grey, exposed, rim
-from mark1.hardware.tone import DOUBT
+from mark1.hardware.camera.marks import AREA, Ink, measure, tidy
+from mark1.hardware.camera.pictures import Grey, exposed, rim
+from mark1.hardware.camera.tone import DOUBT
+from mark1.hardware.compiled import kernel, subroutine
 
 SMALL = 32  # pictures up to this side have no room for rules or dust
 FAINT = 40  # of 255: fainter ink than this is paper
@@ -24,7 +24,7 @@ def find_ink(greys: Grey, leaning: float) -> Ink:
     dark = leaning + own >= 0
     ink, clean = _stretched(greys, dark)
     for n in np.flatnonzero(~clean):
-        from mark1.hardware import photo
+        from mark1.hardware.camera import photo
 
         if (found := photo.ink(greys[n], dark[n])) is not None:
             ink[n] = found
@@ -49,7 +49,7 @@ def _leanings(greys: Grey) -> NDArray[np.float64]:
     for n in np.flatnonzero(doubtful):
         own[n] = np.clip(_by_pieces(light[n], own[n], is_small(greys)), -DOUBT, DOUBT)
     for n in np.flatnonzero(~_stretched(greys, own >= 0)[1]):
-        from mark1.hardware import paper
+        from mark1.hardware.camera import paper
 
         own[n] = paper.leaning(greys[n], own[n])
     return np.where(low.ravel() > 255 - FAINTEST, 0.0, own)
@@ -157,7 +157,7 @@ def _is_clean(ink: Ink, border: Ink, between: int, pale: bool, icon: bool) -> bo
     )
 
 
-@kernel
+@subroutine
 def _above(pixels: NDArray[np.uint8], level: np.uint8) -> int:
     count = np.int32(0)  # a narrow sum vectorises better
     for i in range(len(pixels)):
@@ -165,7 +165,7 @@ def _above(pixels: NDArray[np.uint8], level: np.uint8) -> int:
     return int(count)
 
 
-@kernel
+@subroutine
 def _edges(ink: Ink, level: np.uint8) -> int:
     """How many neighbouring pairs of pixels lie on either side of `level`."""
     count = np.int32(0)

@@ -3,9 +3,9 @@ import pytest
 from PIL import Image
 
 from mark1.hardware.camera import see
-from mark1.hardware.ink import find_ink
-from mark1.hardware.pictures import grey
-from tests.hardware.photos import drawing, on_white, photo, strays
+from mark1.hardware.camera.ink import find_ink
+from mark1.hardware.camera.pictures import grey
+from tests.hardware.camera.photos import drawing, on_white, photo, strays
 
 PENCIL = {"pen": (135, 135, 138), "grainy": True}
 SCENES = {

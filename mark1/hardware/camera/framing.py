@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import in_parallel, kernel
+from mark1.hardware.compiled import in_parallel, kernel, subroutine
 from mark1.hardware.settings import SIDE, Framing
 
 Ink = NDArray[np.uint8]
@@ -85,7 +85,7 @@ def _frame(stack: Ink, aimed: bool, upright: bool, retinas: NDArray[np.bool_]) -
         _sense(plate, moments.pen * min(aim.zoom_x, aim.zoom_y), retinas[card])
 
 
-@kernel
+@subroutine
 def _measure(ink: Ink) -> _Moments:
     height, width = ink.shape
     mass = sum_x = sum_y = sum_xx = sum_yy = sum_xy = outline = 0.0
@@ -110,7 +110,7 @@ def _measure(ink: Ink) -> _Moments:
     return _Moments(mid_x, mid_y, xx, yy, sum_xy / mass - mid_x * mid_y, pen)
 
 
-@kernel
+@subroutine
 def _aim(ink: _Moments, upright: bool) -> _Aim:
     # A dash has no slant to speak of, so a little of the width is counted as height.
     slant = min(1.5, max(-1.5, ink.xy / (ink.yy + 0.02 * ink.xx))) if upright else 0.0
@@ -127,7 +127,7 @@ def _aim(ink: _Moments, upright: bool) -> _Aim:
     return _Aim(ink.x, ink.y, slant, zoom, zoom * stretch)
 
 
-@kernel
+@subroutine
 def _balance(ink: Ink, aim: _Aim) -> _Aim:
     """Move the aim towards the ink's long tail, so that the stem of a T stays in view."""
     mass = skew_x = skew_y = 0.0
@@ -170,13 +170,13 @@ def _expose(ink: Ink, aim: _Aim, pen: float, blur: float) -> NDArray[np.float64]
     return plate
 
 
-@kernel
+@subroutine
 def _focus(blur: float, pen: float) -> float:
     """The scale for `_step`. A broad pen brings blur of its own, so the lens adds less."""
     return float(1 / np.sqrt(9 * max(blur**2 - pen**2 / 12, 0.5 * blur**2)))
 
 
-@kernel
+@subroutine
 def _step(t: float) -> float:
     """An edge out of focus: it rises smoothly between -1 and 1, with a variance of 1/9."""
     t = min(1.0, max(-1.0, t))
