@@ -1,5 +1,7 @@
 """Class names, and matching labels to them. A label matches by its text, so 7 is "7"."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
 from itertools import islice
@@ -27,7 +29,7 @@ def as_classes(classes: Iterable[Any]) -> list[Label]:
     if len(names) > limits.CLASSES:
         raise Mark1Error(f"the number of classes is past the limit of {limits.CLASSES:,}")
     for name in names:
-        if not isinstance(name, Label) or name == "" or name != name:
+        if not _is_name(name):
             raise Mark1Error(f"a class is named by some text or a number, not by {name!r}")
     if repeated := [name for name, count in Counter(map(_text, names)).items() if count > 1]:
         raise Mark1Error(f"the class {repeated[0]!r} is named twice")
@@ -41,7 +43,7 @@ def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArr
         found = f"{len(given):,} labels" if given.ndim == 1 else f"labels of shape {given.shape}"
         raise Mark1Error(f"{cards:,} retinas need one label each, but got {found}")
     if given.dtype == object:
-        given = given.astype(str)
+        given = np.array([_text(label) for label in given], str)
     distinct, which = _distinct(given)
     names = [_text(name) for name in distinct.tolist()]
     places = {_text(name): place for place, name in enumerate(classes)}
@@ -51,6 +53,13 @@ def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArr
             f"it knows {_some(list(places))}"
         )
     return np.array([places[name] for name in names], np.int32).take(which)
+
+
+def _is_name(name: object) -> bool:
+    """Whether a saved machine could hold this. Undecodable file names arrive as surrogates."""
+    if isinstance(name, str):
+        return bool(name) and not re.search("[\ud800-\udfff]", name)
+    return isinstance(name, int) or (isinstance(name, float) and math.isfinite(name))
 
 
 def _distinct(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:

@@ -56,7 +56,7 @@ def aligned(shape: tuple[int, int], kind: DTypeLike) -> NDArray[Any]:
 
 def threads() -> int:
     """One for each usable core, unless NUMBA_NUM_THREADS says otherwise."""
-    return int(os.environ.get("NUMBA_NUM_THREADS", numba.config.NUMBA_DEFAULT_NUM_THREADS))
+    return max(1, int(numba.config.NUMBA_NUM_THREADS))
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
@@ -78,9 +78,11 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
                 except Exception as error:
                     errors[number] = error
 
-    count = min(len(jobs), threads()) - 1 if len(jobs) > 1 else 0
-    helpers = [_pool(os.getpid()).submit(take_jobs) for _ in range(count)]
+    helpers = []
     try:
+        with suppress(RuntimeError):  # no thread can be started, so the caller does it all
+            for _ in range(min(len(jobs), threads()) - 1):
+                helpers.append(_pool(os.getpid()).submit(take_jobs))
         take_jobs()
     finally:
         waiting.clear()
@@ -95,4 +97,4 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
 @cache
 def _pool(_process: int) -> ThreadPoolExecutor:
     """Threads do not survive a fork, so each process has its own."""
-    return ThreadPoolExecutor(numba.config.NUMBA_DEFAULT_NUM_THREADS, "mark1")
+    return ThreadPoolExecutor(threads(), "mark1")

@@ -31,9 +31,9 @@ def expected():
     return fingerprint()
 
 
-@pytest.mark.parametrize("threads", ["1", "3", "16"])
+@pytest.mark.parametrize("threads", [1, 3, 16])
 def test_any_thread_count(expected, monkeypatch, threads):
-    monkeypatch.setenv("NUMBA_NUM_THREADS", threads)
+    monkeypatch.setattr("numba.config.NUMBA_NUM_THREADS", threads)
     assert fingerprint() == expected
 
 

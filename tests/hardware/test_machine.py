@@ -127,3 +127,12 @@ def test_a_machine_describes_and_draws_itself(trained):
     assert "3 classes, 512 A-units, 3 R-units, 512 potentiometers" in repr(trained)
     assert trained._repr_png_().startswith(b"\x89PNG")
     assert mark1.__version__[0].isdigit()
+
+
+def test_retinas_may_be_read_only_strided_or_numbers(trained):
+    retinas, _ = blots("ABC", 30, seed=2)
+    frozen = retinas.copy()
+    frozen.flags.writeable = False
+    from_pillow = (retinas * np.uint8(255)).view(bool)  # as mode "1" pictures arrive
+    for form in frozen, from_pillow, np.asfortranarray(retinas), retinas * 1.0, retinas.tolist():
+        assert trained.predict(form) == trained.predict(retinas)

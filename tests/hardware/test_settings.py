@@ -60,6 +60,8 @@ def test_the_seed_fixes_the_wiring():
         ("A", {}, "at least 2 classes"),
         ([1, "1"], {}, "named twice"),
         (["A", None], {}, "not by None"),
+        (["A", float("inf")], {}, "not by inf"),
+        (["A", "caf\udce9"], {}, "not by 'caf"),
     ],
 )
 def test_impossible_machines_are_refused_with_the_reason(classes, settings, message):
