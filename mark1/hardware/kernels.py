@@ -115,7 +115,8 @@ def _correct_each(
         for r in _span(units):
             sign = run.signs[target, r]
             lead = sign * run.sums[r, turn]
-            if lead <= 0 if margin is None else _too_close(lead, bay, rule, r, run.activity, card):
+            needed = 0 if margin is None else margin * _count_firing(bay, r, run.activity, card)
+            if lead * rule.notch <= needed:
                 _pulse(bay, rule, r, run.activity, card, sign * rule.step)
                 run.pulsed[turn] = True
 
@@ -128,7 +129,7 @@ def _correct_winner(bay: Bay, rule: Rule, run: Run, units: Range, turns: Range) 
         card, target = run.cards[turn], unsigned(run.targets[turn])
         rival = _strongest_but(target, run.sums, turn)
         lead = run.sums[target, turn] - run.sums[rival, turn]
-        if _too_close(lead, bay, rule, target, run.activity, card):
+        if lead * rule.notch <= rule.margin * _count_firing(bay, target, run.activity, card):
             _pulse(bay, rule, target, run.activity, card, rule.step)
             _pulse(bay, rule, rival, run.activity, card, -rule.step)
             run.pulsed[turn] = True
@@ -161,11 +162,6 @@ def _strongest_but(target: int, sums: Sums, turn: int) -> Any:
         if r != target and sums[r, turn] > strongest:
             rival, strongest = r, sums[r, turn]
     return rival
-
-
-@subroutine
-def _too_close(lead: int, bay: Bay, rule: Rule, r: int, activity: Bits, card: int) -> bool:
-    return lead * rule.notch <= rule.margin * _count_firing(bay, r, activity, card)
 
 
 # The motors
