@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -87,6 +88,12 @@ class Bench:
         self._commands.append(command)
         self._obey()
 
+    def order(
+        self, command: Callable[..., object], *arguments: object, **named: object
+    ) -> Callable[[], None]:
+        """What a key does: have the bench do `command(bench, ...)`."""
+        return partial(self.do, partial(command, self, *arguments, **named))
+
     def later(
         self, line: str | None, work: Callable[[], Result], then: Callable[[Result], object]
     ) -> None:
@@ -155,9 +162,13 @@ class Bench:
         picture = self._pad_retina() if by_hand else self.pad.picture()
         if not (self._pad_retina().any() if self.warm else picture.min() < picture.max()):
             return self.say(f"The camera sees nothing. Draw first, then press TEACH {label}.")
-        last = self.work.drawings[-1] if self.work.drawings else None
-        if not (last and last.label == label and np.array_equal(last.picture, picture)):
-            self.work = replace(self.work, drawings=[*self.work.drawings, Drawing(picture, label)])
+        drawings = [*self.work.drawings]
+        same = drawings and np.array_equal(drawings[-1].picture, picture)
+        if same and (self.pad.spent or drawings[-1].label == label):
+            drawings[-1] = replace(drawings[-1], label=label)  # which puts right a slip of the key
+        else:
+            drawings.append(Drawing(picture, label))
+        self.work = replace(self.work, drawings=drawings)
         self.pad.spent = True
         self.revision += 1
         self.do(lambda: self._reinforce(picture, label))
@@ -239,7 +250,7 @@ class Bench:
         self.revision += 1
         if self.run.training.done:
             self.to_pad()
-            self.say(wording.ending(self.machine, report))
+            self.later(None, lambda: wording.ending(self.machine, report), self.say)
         elif glimpse and self.pad.spent:  # unless the visitor has just taken up the pen
             self.glimpse = glimpse
             if turned is not None and self.leisurely:

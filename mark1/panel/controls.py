@@ -8,7 +8,8 @@ from typing import Any
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, FILAMENT, INK, IVORY, Colour
-from mark1.panel.art.lettering import LEGEND, PROSE, fitted, width
+from mark1.panel.art.lettering import fitted, width
+from mark1.panel.art.typefaces import LEGEND, PROSE
 from mark1.panel.layout import Box, Point
 
 Action = Callable[[], object]

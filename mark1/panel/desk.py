@@ -56,7 +56,7 @@ class Desk:
             f"{wording.counted(len(work.drawings), 'drawing')} that you have taught.",
             {
                 "FROM A FILE": self.ask_to_open,
-                "EXPORT DRAWINGS": lambda: self.closing(errands.export_drawings, self.folder)(),
+                "EXPORT DRAWINGS": self.closing(errands.export_drawings, self.folder),
                 "FORGET DRAWINGS": self.closing(workshop.forget_drawings),
                 "CLOSE": self.dismiss,
             },
@@ -225,6 +225,8 @@ def _listing(
         (errands.kind_of(path), path) for path in folder.iterdir() if not path.name.startswith(".")
     ]
     entries.sort(key=lambda entry: (entry[0] != "folder", entry[1].name.casefold()))
+    if all(kind == "work" for kind, _ in entries):
+        entries.reverse()  # their names are dates, and the latest is the one most wanted
     return [
         Choice(
             folder.parent.name or str(folder.parent), partial(pick, folder.parent), legend="UP TO"

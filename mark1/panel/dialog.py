@@ -8,7 +8,8 @@ from typing import NamedTuple
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import BLUE, DIM, ENAMEL, FADED, INK, IVORY, PAPER
-from mark1.panel.art.lettering import PROSE, width
+from mark1.panel.art.lettering import width
+from mark1.panel.art.typefaces import PROSE
 from mark1.panel.controls import DARK, Action, Control, Key
 from mark1.panel.layout import WHOLE, Box
 

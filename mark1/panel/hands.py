@@ -160,7 +160,7 @@ class Hands:
         if commanding:
             return {
                 pygame.K_z: partial(undo_stroke, bench),
-                pygame.K_u: desk.closing(workshop.undo),
+                pygame.K_u: bench.order(workshop.undo),
                 pygame.K_o: desk.ask_to_open,
                 pygame.K_s: desk.ask_to_save,
             }
@@ -171,9 +171,9 @@ class Hands:
             pygame.K_F3: desk.ask_for_deck,
             pygame.K_F4: desk.ask_for_classes,
             pygame.K_F5: partial(bench.do, bench.step),
-            pygame.K_F6: desk.closing(workshop.switch, "mark1"),
-            pygame.K_F7: desk.closing(workshop.switch, "wide"),
-            pygame.K_F8: desk.closing(workshop.zero),
+            pygame.K_F6: bench.order(workshop.switch, "mark1"),
+            pygame.K_F7: bench.order(workshop.switch, "wide"),
+            pygame.K_F8: bench.order(workshop.zero),
             pygame.K_F9: desk.film_or_stop,
             **{key: partial(self.probe.page, way) for key, way in _PAGES.items()},
         }

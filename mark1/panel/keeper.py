@@ -14,7 +14,7 @@ from mark1.panel import work
 from mark1.panel.bench import Bench
 from mark1.panel.chore import Chore
 
-PAUSE = 2.0  # seconds between saves
+PAUSE, PAUSE_IN_A_RUN = 2.0, 20.0  # seconds between saves
 
 
 class Keeper:
@@ -27,7 +27,7 @@ class Keeper:
         self.chore = Chore()
         self._kept = self._tried = bench.revision
         self._written = self._complained = False
-        self._rest = 0.0
+        self._rested = PAUSE_IN_A_RUN
 
     def latest(self) -> Path | None:
         try:
@@ -37,15 +37,15 @@ class Keeper:
             return None
 
     def update(self, seconds: float) -> None:
-        self._rest -= seconds
+        self._rested += seconds
         try:
             self.chore.finish()
         except Mark1Error:
             if not self._complained:  # once: the line is needed for the lessons
                 self._complained = True
                 raise
-        settled = not (self.bench.busy or self.bench.running or self.chore.busy)
-        if settled and self._rest <= 0 and self._tried != self.bench.revision:
+        due = self._rested >= (PAUSE_IN_A_RUN if self.bench.running else PAUSE)
+        if due and self._tried != self.bench.revision and not (self.bench.busy or self.chore.busy):
             self._save()
 
     def close(self) -> None:
@@ -58,7 +58,7 @@ class Keeper:
 
     def _save(self) -> None:
         revision, kept = self.bench.revision, self.bench.work.copy()
-        self._tried, self._rest = revision, PAUSE
+        self._tried, self._rested = revision, 0.0
         if kept.drawings or kept.machine.weights.any() or self._written or self.replaces:
             self.chore.start(lambda: self._write(kept), lambda _: setattr(self, "_kept", revision))
 

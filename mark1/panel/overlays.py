@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import RIGHT, Canvas
 from mark1.panel.art.colours import FADED, INK, NAVY, PAPER, RUST
-from mark1.panel.art.lettering import LEGEND, PROSE, width, wrapped
+from mark1.panel.art.lettering import width, wrapped
+from mark1.panel.art.typefaces import LEGEND, PROSE
 from mark1.panel.layout import BAY, WHOLE, Box
 from mark1.panel.views.view import View
 

@@ -53,6 +53,9 @@ class Probe:
     def page(self, way: int) -> None:
         self._bank = (self.bank + way) % self.banks
 
+    def watch_next(self, way: int) -> None:
+        self.watch(self.bench.watched + way)
+
     def watch(self, r_unit: int) -> None:
         machine = self.bench.machine
         self.bench.watched = r_unit % machine.r_units

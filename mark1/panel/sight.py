@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from mark1.hardware.machine import Machine
 from mark1.hardware.response import NO_ANSWER
 from mark1.hardware.retina import as_retinas, expose
+from mark1.hardware.settings import CELLS
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,5 +33,5 @@ class Sight:
     def switched_off(cls, machine: Machine) -> "Sight":
         """Needs no compiled code, so it serves while the kernels warm up."""
         dead, off = machine.dead_units, np.zeros(machine.r_units, bool)
-        cells = np.zeros(400, bool)
+        cells = np.zeros(CELLS, bool)
         return cls(cells, np.zeros_like(dead), dead, machine.weights, off * 0.0, off, NO_ANSWER)

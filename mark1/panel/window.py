@@ -15,7 +15,7 @@ from mark1.panel import warm_up
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import CABINET, IVORY
-from mark1.panel.art.lettering import NAMEPLATE
+from mark1.panel.art.typefaces import NAMEPLATE
 from mark1.panel.bench import Bench
 from mark1.panel.chore import Chore
 from mark1.panel.layout import WHOLE
@@ -38,9 +38,7 @@ class Window:
             unseen = True
         if unseen and not (pygame.display.get_init() and os.environ.get("SDL_VIDEODRIVER")):
             raise Mark1Error("there is no display to open the panel on; `mark1 train` needs none")
-        if (
-            pygame.display.get_driver() == "x11"
-        ):  # shared memory beats OpenGL, above all with no GPU
+        if pygame.display.get_driver() == "x11":  # shared memory beats OpenGL there
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         wide, high = pygame.display.get_desktop_sizes()[0]
         scale = 0.9 * min(wide / WHOLE.w, high / WHOLE.h)
@@ -135,7 +133,7 @@ def rehearse(
             if bench.alarm:
                 raise Mark1Error(bench.line)
             began = time.perf_counter()
-            if run and not bench.running:
+            if run and not (bench.running or bench.busy):
                 bench.do(bench.start_or_pause)
             panel.frame([], 1 / RATE)
             times.append(1000 * (time.perf_counter() - began))

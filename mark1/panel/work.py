@@ -8,6 +8,7 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 from PIL import Image
@@ -16,6 +17,7 @@ from pydantic import BaseModel
 from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.files import replacing
+from mark1.hardware import presets
 from mark1.hardware.camera.pictures import grey
 from mark1.hardware.machine import Machine
 from mark1.panel.pad import Picture
@@ -59,6 +61,14 @@ class Work:
 def check_room(classes: int) -> None:
     if classes > limits.PANEL_CLASSES:
         raise Mark1Error(f"the panel has room for {limits.PANEL_CLASSES} classes, not {classes}")
+
+
+def departures(machine: Machine) -> dict[str, Any]:
+    """The machine's preset, and the settings in which it departs from it."""
+    settings = machine.settings
+    usual = presets.choose(len(machine.classes), settings.preset).model_dump()
+    own = {name: value for name, value in settings.model_dump().items() if value != usual[name]}
+    return own | {"preset": settings.preset}
 
 
 class _Version(BaseModel):

@@ -10,8 +10,8 @@ from mark1.hardware import presets
 from mark1.hardware.machine import Machine
 from mark1.panel import decks
 from mark1.panel.bench import Bench
-from mark1.panel.wording import counted
-from mark1.panel.work import Work, check_room
+from mark1.panel.wording import counted, percent
+from mark1.panel.work import Work, check_room, departures
 from mark1.stimuli.deck import Deck
 
 KNOCKED_SHARE = 0.1
@@ -72,12 +72,13 @@ def knock_out(bench: Bench, units: Any, dead: bool) -> None:
     machine.knock_out(units, dead)
     out = machine.dead_units
     line = f"Knocked out: {out.sum():,} of {len(out):,} A-units."
-    _altered(bench, line if out.any() else "Every A-unit is working.")
+    line = line if out.any() else "Every A-unit is working."
+    _altered(bench, line)
     if cards := bench.cards:
         bench.later(
             None,
-            lambda: machine.score(cards.retinas, cards.labels).accuracy,
-            lambda share: bench.say(f"{bench.line} It now gets {share:.0%} of the deck right."),
+            lambda: percent(machine.score(cards.retinas, cards.labels).accuracy),
+            lambda share: bench.say(f"{line} It now gets {share} of the deck right."),
         )
 
 
@@ -102,12 +103,12 @@ def set_classes(bench: Bench, classes: Sequence[str]) -> None:
     source = work.source
     if source and (source.startswith("letters:") or not set(classes) < set(work.classes)):
         source = decks.suiting(classes)
-    _rebuild(bench, "the change of classes", classes, source, _departures(work.machine))
+    _rebuild(bench, "the change of classes", classes, source, departures(work.machine))
 
 
 def rewire(bench: Bench) -> None:
     work = bench.work
-    settings = _departures(work.machine) | {"seed": (work.machine.settings.seed + 1) % 2**63}
+    settings = departures(work.machine) | {"seed": (work.machine.settings.seed + 1) % 2**63}
     _rebuild(bench, "rewiring", work.classes, work.source, settings)
 
 
@@ -118,7 +119,7 @@ def switch(bench: Bench, preset: str) -> None:
         return bench.say("That machine is on the bench already.")
     settings = {
         name: value
-        for name, value in _departures(work.machine).items()
+        for name, value in departures(work.machine).items()
         if name not in (*presets.PRESETS[preset], "code") or value == "fixed"
     }
     classes, source = work.classes, work.source
@@ -133,7 +134,7 @@ def switch(bench: Bench, preset: str) -> None:
 
 def pick_deck(bench: Bench, source: str | None) -> None:
     def use(deck: Deck | None) -> None:
-        machine, settings = bench.machine, _departures(bench.machine)
+        machine, settings = bench.machine, departures(bench.machine)
         if deck and (deck.framing or settings.get("framing") == "fixed"):
             settings["framing"] = deck.framing or presets.PRESETS[settings["preset"]]["framing"]
         if deck and set(deck.classes) != set(bench.work.classes):
@@ -151,14 +152,6 @@ def pick_deck(bench: Bench, source: str | None) -> None:
 def _altered(bench: Bench, line: str) -> None:
     bench.revision += 1
     bench.say(line)
-
-
-def _departures(machine: Machine) -> dict[str, Any]:
-    """The machine's preset, and the settings in which it departs from it."""
-    settings = machine.settings
-    usual = presets.choose(len(machine.classes), settings.preset).model_dump()
-    own = {name: value for name, value in settings.model_dump().items() if value != usual[name]}
-    return own | {"preset": settings.preset}
 
 
 def _rebuild(

@@ -10,6 +10,7 @@ from mark1.panel import layout
 from mark1.panel.run import Chart
 from mark1.panel.views.bay import CENTRES
 from mark1.panel.views.retina import cell_centres
+from mark1.panel.wording import percent
 from tests.panel.looking import lit_knobs, pixels, rest, run_to_the_end, teach
 
 
@@ -104,7 +105,7 @@ def test_knocking_out_reports_the_loss_and_can_be_repaired(visit):
     assert accuracy < 0.95
     assert (
         bench.line
-        == f"Knocked out: 459 of 512 A-units. It now gets {accuracy:.0%} of the deck right."
+        == f"Knocked out: 459 of 512 A-units. It now gets {percent(accuracy)} of the deck right."
     )
     visitor.click("REPAIR")
     assert not bench.machine.dead_units.any()

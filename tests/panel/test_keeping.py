@@ -211,3 +211,28 @@ def test_photo_and_film(visit, tmp_path):
     assert np.array_equal(np.asarray(Image.open(tmp_path / "mark1-1.png")), shown)
     with Image.open(tmp_path / "mark1-1.gif") as film:
         assert film.n_frames >= 4
+
+
+def test_a_long_run_is_kept_as_it_goes(visit, tmp_path):
+    visitor = visit(kept=tmp_path / "kept")
+    bench, keeper = visitor.panel.bench, visitor.panel.keeper
+    teach(visitor, "AE")
+    bench.speed = 1
+    visitor.click("RUN")
+    for _ in range(25):
+        visitor.send(seconds=1)
+        keeper.chore.finish(None)
+    kept = work.read(keeper.latest())
+    assert bench.running
+    assert len(kept.drawings) == 2
+    assert kept.machine.presentations > 10
+
+
+def test_earlier_work_is_listed_latest_first(visit, tmp_path):
+    visitor = visit(kept=(kept := tmp_path / "kept"))
+    kept.mkdir()
+    for day in range(1, 29):
+        (kept / f"1960-06-{day:02}{work.SUFFIX}").touch()
+    visitor.click("OPEN")
+    visitor.click("EARLIER WORK")
+    assert visitor.panel.desk.dialog.choices[1].text == f"1960-06-28{work.SUFFIX}"

@@ -9,8 +9,9 @@ import pygame
 from numpy.typing import ArrayLike
 
 from mark1.panel.art.colours import BLACK, IVORY, Colour
-from mark1.panel.art.lettering import LEGEND, PROSE, Face, fitted, lettering, width, wrapped
+from mark1.panel.art.lettering import fitted, lettering, width, wrapped
 from mark1.panel.art.sprite import Sprite, stroke
+from mark1.panel.art.typefaces import LEGEND, PROSE, Face
 from mark1.panel.layout import WHOLE, Box, Point
 
 Look = ParamSpec("Look")

@@ -1,31 +1,13 @@
-"""Text in the panel's own two typefaces, so that it needs no system font."""
+"""Measuring, fitting and setting text."""
 
 from functools import lru_cache
-from pathlib import Path
-from typing import NamedTuple
 
 import pygame
 
 from mark1.panel.art.colours import Colour
+from mark1.panel.art.typefaces import PROSE, Face, font, runs
 
-FONTS = Path(__file__).parent.parent / "fonts"
 _MEASURING_SIZE = 100
-
-
-class Face(NamedTuple):
-    file: str
-    tracking: float  # added between letters, as a share of the size
-
-
-LEGEND = Face("LeagueSpartan-SemiBold.otf", 0.09)
-NAMEPLATE = Face(LEGEND.file, 0.3)
-PROSE = Face("Inter-Medium.otf", 0)  # has Greek and Cyrillic: use it for whatever users typed
-
-
-@lru_cache(64)
-def _font(file: str, pixels: int) -> pygame.Font:
-    pygame.font.init()
-    return pygame.Font(FONTS / file, pixels)
 
 
 def _printable(text: str) -> str:
@@ -34,8 +16,8 @@ def _printable(text: str) -> str:
 
 @lru_cache(4096)
 def width(text: str, face: Face, size: float) -> float:
-    bare = _font(face.file, _MEASURING_SIZE).size(_printable(text))[0] / _MEASURING_SIZE
-    return size * (bare + face.tracking * max(len(text) - 1, 0))
+    bare = sum(setter.size(run)[0] for setter, run in runs(_printable(text), face, _MEASURING_SIZE))
+    return size * (bare / _MEASURING_SIZE + face.tracking * max(len(text) - 1, 0))
 
 
 def fitted(text: str, face: Face, size: float, room: float) -> tuple[str, float]:
@@ -65,16 +47,19 @@ def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
 def lettering(text: str, face: Face, pixels: float, colour: Colour) -> pygame.Surface:
     """Text with its capitals centred vertically. It is set large and reduced, for even spacing."""
     fine = 4 if pixels < 14 else 3 if pixels < 28 else 2
-    font = _font(face.file, round(pixels * fine))
-    gap = face.tracking * pixels * fine
-    capital = font.render("H", True, colour).get_bounding_rect(128).height
-    rows = round(pixels * 0.8) * 2
-    columns = int(font.size(text)[0] + gap * max(len(text) - 1, 0)) // fine + 1
+    size, gap = round(pixels * fine), face.tracking * pixels * fine
+    pieces = [(setter, run) for setter, run in runs(text, face, size) if setter.size(run)[0]]
+    capital = font(face.file, size).render("H", True, colour).get_bounding_rect(128).height
+    bare = sum(setter.size(run)[0] for setter, run in pieces)
+    columns, rows = int(bare + gap * max(len(text) - 1, 0)) // fine + 1, round(pixels * 0.8) * 2
     large = pygame.Surface((columns * fine, rows * fine), pygame.SRCALPHA)
     large.fill((*colour, 0))
-    baseline = round((rows + capital / fine) / 2) * fine
-    for index, piece in enumerate(text if gap else [text]):
-        glyphs = font.render(piece, True, colour)
-        left = font.size(text[: index + 1])[0] - glyphs.width + index * gap if gap else 0
-        large.blit(glyphs, (left, baseline - font.get_ascent()), None, pygame.BLEND_RGBA_MAX)
+    start, baseline = 0.0, round((rows + capital / fine) / 2) * fine
+    for setter, run in pieces:
+        for index, part in enumerate(run if gap else [run]):
+            glyphs = setter.render(part, True, colour)
+            left = setter.size(run[: index + 1])[0] - glyphs.width + index * gap if gap else 0
+            corner = start + left, baseline - setter.get_ascent()
+            large.blit(glyphs, corner, None, pygame.BLEND_RGBA_MAX)
+        start += setter.size(run)[0] + gap * len(run)
     return pygame.transform.smoothscale(large, (columns, rows))

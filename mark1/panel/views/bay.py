@@ -122,13 +122,10 @@ class BayView(View):
                 canvas.sprite(fittings.pointer, way / ANGLES, lit)
 
     def controls(self) -> list[Control]:
-        probe, bench = self.probe, self.bench
-        controls: list[Control] = [Knobs("bay", MODULES, "", probe)]
+        controls: list[Control] = [Knobs("bay", MODULES, "", self.probe)]
         for name, box, tip, turn in self._pagers():
             for way, x in [(-1, 0), (1, -30)]:
-                action = (
-                    partial(turn, way) if name == "BANK" else partial(turn, bench.watched + way)
-                )
+                action = partial(turn, way)
                 label = f"{'NEXT' if way > 0 else 'PREVIOUS'} {name}"
                 controls.append(Key(label, box.part(x, 0, 30, 28), tip, action, arrow=way))
         return controls
@@ -207,7 +204,7 @@ class BayView(View):
         pagers: list[tuple[str, Box, str, Callable[[int], None]]] = []
         if self.bench.machine.settings.source_sets == "shared":
             tip = "Each R-unit has potentiometers of its own. Choose whose to see."
-            pagers.append(("R-UNIT", self.box.part(-384, 7, 176, 28), tip, self.probe.watch))
+            pagers.append(("R-UNIT", self.box.part(-384, 7, 176, 28), tip, self.probe.watch_next))
         if self.probe.banks > 1:
             tip = "The bay shows 512 A-units at a time. (Page Up, Page Down)"
             pagers.append(("BANK", self.box.part(-198, 7, 176, 28), tip, self.probe.page))

@@ -11,8 +11,8 @@ from mark1.panel import layout, workshop
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import FADED, INK, PAPER
-from mark1.panel.art.lettering import LEGEND
 from mark1.panel.art.sprite import mix
+from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.bench import Bench
 from mark1.panel.controls import Control, Key
 from mark1.panel.layout import PAD, Point
@@ -89,7 +89,7 @@ class CameraView(View):
         ]
         boxes = self.box.part(91, 406, 233, 30).grid(3, gap=4)
         for (framing, tip), box in zip(_FRAMINGS.items(), boxes, strict=True):
-            action = partial(bench.do, partial(workshop.change, bench, tip, framing=framing))
+            action = bench.order(workshop.change, tip, framing=framing)
             controls.append(
                 Key(framing.upper(), box, tip, action, bench.machine.settings.framing == framing)
             )

@@ -1,11 +1,9 @@
 """The white strip along the top: the machine's name, the choice of machine, and files."""
 
-from functools import partial
-
 from mark1.panel import layout, workshop
 from mark1.panel.art.canvas import Canvas
 from mark1.panel.art.colours import FADED, INK, WHITE
-from mark1.panel.art.lettering import LEGEND, NAMEPLATE
+from mark1.panel.art.typefaces import LEGEND, NAMEPLATE
 from mark1.panel.controls import Control, Key
 from mark1.panel.desk import Desk
 from mark1.panel.probe import Probe
@@ -35,25 +33,22 @@ class NameStripView(View):
         opening, save, photo, film = self.box.part(-504, 8, 372, 34).grid(4, gap=4)
         last = f"Undo {bench.history[-1][0]}. (Ctrl+U)" if bench.history else "Nothing to undo yet."
 
-        def switch(name: str) -> None:
-            bench.do(partial(workshop.switch, bench, name))
-
         return [
             Key(
                 "1960 MACHINE",
                 original,
                 "The machine as built: 512 potentiometers. (F6)",
-                partial(switch, "mark1"),
+                bench.order(workshop.switch, "mark1"),
                 preset == "mark1",
             ),
             Key(
                 "WIDE",
                 wide,
                 "The same parts, enough of them for the whole alphabet. (F7)",
-                partial(switch, "wide"),
+                bench.order(workshop.switch, "wide"),
                 preset != "mark1",
             ),
-            Key("UNDO", undo, last, partial(bench.do, partial(workshop.undo, bench))),
+            Key("UNDO", undo, last, bench.order(workshop.undo)),
             Key(
                 "OPEN",
                 opening,

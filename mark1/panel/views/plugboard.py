@@ -1,6 +1,6 @@
 """The plugboard: the wires of the A-unit or photocell pointed at, and its arithmetic."""
 
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ class PlugboardView(View):
         boxes = self.box.part(-316, 7, 294, 28).grid(3, gap=4)
         return [
             *(
-                Key(name, box, tip, partial(bench.do, partial(action, bench)))
+                Key(name, box, tip, bench.order(action))
                 for (name, tip, action), box in zip(keys, boxes, strict=True)
             ),
             Knobs("knob", _KNOB, "Drag to turn this potentiometer by hand.", self.probe),

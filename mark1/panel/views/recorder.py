@@ -27,6 +27,7 @@ from mark1.panel.controls import Control, Key
 from mark1.panel.layout import RECORDER, Box, Point
 from mark1.panel.probe import Probe
 from mark1.panel.views.view import View
+from mark1.panel.wording import percent
 
 _SHEET = RECORDER.part(16, 45, 360, 168)
 _PLOT = _SHEET.part(42, 27, 298, 119)
@@ -104,8 +105,8 @@ class RecorderView(View):
         canvas.line([*(place(*point) for point in chart.curve), pen], 1.9, NAVY)
         canvas.fill(Box(pen[0], pen[1] - 0.7, _SHEET.right - pen[0], 1.4), BAKELITE, 0.6)
         canvas.put(pen, fittings.plug, 3.6, NAVY)
-        right = 1000 * (cards - errors) // cards / 10  # rounded down, so that 100% means all
-        score = f"{right:g}% of the last {cards:,}" if cards < chart.shown else cards - errors
+        right = cards - errors
+        score = f"{percent(right / cards)} of the last {cards:,}" if cards < chart.shown else right
         note = f"{chart.shown:,} shown, {score} right"
         canvas.text(note, (_PLOT.right, _SHEET.y + 14), 12.5, INK, RIGHT, _PLOT.w)
 

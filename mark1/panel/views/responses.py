@@ -165,14 +165,16 @@ class ResponsesView(View):
         return self._glows.tobytes(), np.rint(self.needles * 400).tolist()
 
     def draw(self, canvas: Canvas) -> None:
+        names = [response_name(self.bench.machine, r_unit) for r_unit in range(len(self.needles))]
+        marks = [name if len(name) <= 2 else name[0] for name in names]
         for r_unit, (_, dial, lamp) in enumerate(self._places[0]):
             glow = self._glows[r_unit] / GLOWS
             meter(canvas, dial, float(self.needles[r_unit]))
             canvas.put(lamp.centre, fittings.lamp, lamp.w / 2, glow)
-            name = response_name(self.bench.machine, r_unit)
-            name = name if len(name) <= 2 else name[0]
-            size = lamp.w * (0.48 if len(name) == 1 else 0.38)
-            canvas.text(name, lamp.centre, size, INK if glow > 0.3 else (214, 180, 130), MIDDLE)
+            if marks.count(mark := marks[r_unit]) == 1:  # a shared initial would name nothing
+                size = lamp.w * (0.48 if len(mark) == 1 else 0.38)
+                colour = INK if glow > 0.3 else (214, 180, 130)
+                canvas.text(mark, lamp.centre, size, colour, MIDDLE, lamp.w * 0.75)
 
 
 def _cable(canvas: Canvas, top: float, bottom: float, station: Station) -> None:

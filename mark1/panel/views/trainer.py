@@ -63,7 +63,7 @@ class TrainerView(View):
                 "ZERO",
                 zero,
                 "Turn every potentiometer back to zero. (F8)",
-                partial(bench.do, partial(workshop.zero, bench)),
+                bench.order(workshop.zero),
             ),
         ]
         boxes = self.box.part(14, 133, 336, 34).grid(3, gap=5)

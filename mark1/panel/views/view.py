@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, ENAMEL, IVORY
-from mark1.panel.art.lettering import LEGEND
+from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.controls import Control
 from mark1.panel.layout import Box
 from mark1.panel.probe import Probe

@@ -1,0 +1,65 @@
+"""The panel's own two typefaces, and the system's for a name in a script that they lack."""
+
+import unicodedata
+from functools import cache, lru_cache
+from itertools import groupby
+from pathlib import Path
+from typing import NamedTuple
+
+import pygame
+import pygame.freetype
+
+FONTS = Path(__file__).parent.parent / "fonts"
+_BORROWED = (
+    "segoeui microsoftyahei malgungothic nirmalaui leelawadeeui "  # Windows
+    "arialunicodems hiraginosansgb applesdgothicneo "  # macOS
+    "notosanscjksc notosansarabic notosanshebrew notosansdevanagari notosansbengali notosanstamil "
+    "notosansthai dejavusans droidsansfallback freeserif"
+)
+
+
+class Face(NamedTuple):
+    file: Path
+    tracking: float  # added between letters, as a share of the size
+
+
+LEGEND = Face(FONTS / "LeagueSpartan-SemiBold.otf", 0.09)
+NAMEPLATE = Face(LEGEND.file, 0.3)
+PROSE = Face(FONTS / "Inter-Medium.otf", 0)  # for whatever users typed: it has Greek and Cyrillic
+
+
+@lru_cache(64)
+def font(file: Path, pixels: int, leftwards: bool = False) -> pygame.Font:
+    pygame.font.init()
+    opened = pygame.Font(file, pixels)
+    if leftwards:
+        opened.set_direction(pygame.DIRECTION_RTL)
+    return opened
+
+
+def runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str]]:
+    """Text cut into pieces that one font can set."""
+    needs = [_needs(letter, face.file) for letter in text]
+    for place in range(1, len(text) - 1):
+        if text[place] == " " and needs[place - 1] == needs[place + 1]:
+            needs[place] = needs[place - 1]  # which keeps leftward words in their order
+    return [
+        (font(file, pixels, leftwards), "".join(text[place] for place in places))
+        for (file, leftwards), places in groupby(range(len(text)), needs.__getitem__)
+    ]
+
+
+@cache
+def _needs(letter: str, own: Path) -> tuple[Path, bool]:
+    """The font that has this letter, and whether its script runs leftwards."""
+    leftwards = unicodedata.bidirectional(letter) in ("R", "AL")
+    if not _has(own, letter):
+        for name in _BORROWED.split():
+            if (file := pygame.font.match_font(name)) and _has(Path(file), letter):
+                return Path(file), leftwards
+    return own, leftwards
+
+
+def _has(file: Path, letter: str) -> bool:
+    pygame.freetype.init()  # pygame.font cannot tell a letter from the box that stands in for it
+    return pygame.freetype.Font(file, 12).get_metrics(letter)[0] is not None
