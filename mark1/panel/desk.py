@@ -120,7 +120,10 @@ class Desk:
         def open_(path: Path) -> None:
             if path.is_dir():
                 return self.ask_to_open(path)
-            self.folder = self.folder if here == self.kept else here
+            if not path.exists():
+                raise Mark1Error(f"there is nothing called {path.name} in {path.parent}")
+            if path.parent != self.kept:
+                self.folder = path.parent
             self.closing(errands.open_file, path)()
 
         keys: dict[str, Action] = {

@@ -236,3 +236,17 @@ def test_earlier_work_is_listed_latest_first(visit, tmp_path):
     visitor.click("OPEN")
     visitor.click("EARLIER WORK")
     assert visitor.panel.desk.dialog.choices[1].text == f"1960-06-28{work.SUFFIX}"
+
+
+def test_a_typed_path_can_be_corrected_and_its_folder_is_remembered(visit, tmp_path):
+    (folder := tmp_path / "class 5").mkdir()
+    mark1.Machine("EX").save(folder / "ours.mark1")
+    visitor = visit()
+    visitor.click("OPEN")
+    visitor.type("class 5/ours")
+    visitor.press(pygame.K_RETURN)
+    assert "nothing called ours" in visitor.panel.desk.dialog.complaint
+    visitor.type(".mark1")
+    visitor.press(pygame.K_RETURN)
+    assert visitor.panel.bench.work.classes == ["E", "X"]
+    assert visitor.panel.desk.folder == folder

@@ -32,6 +32,12 @@ def test_hebrew_runs_leftwards():
     assert right.sum() > 1.3 * left.sum()
 
 
+def test_arabic_is_joined():
+    needs("dejavusans", "notosansarabic", "segoeui", "arialunicodems")
+    columns = np.flatnonzero(ink("\N{ARABIC LETTER BEH}" * 4).max(axis=1) > 128)
+    assert np.diff(columns).max() == 1
+
+
 def test_without_the_font_it_carries_on(monkeypatch):
     monkeypatch.setattr(pygame.font, "match_font", lambda name: None)
     assert ink("鳥 \N{ARABIC LETTER BEH} \N{COMBINING ACUTE ACCENT}").any()

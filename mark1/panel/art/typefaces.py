@@ -16,6 +16,10 @@ _BORROWED = (
     "notosanscjksc notosansarabic notosanshebrew notosansdevanagari notosansbengali notosanstamil "
     "notosansthai dejavusans droidsansfallback freeserif"
 )
+_SHAPED = {
+    "ARABIC": "Arab", "HEBREW": "Hebr", "DEVANAGARI": "Deva", "BENGALI": "Beng", "TAMIL": "Taml",
+    "THAI": "Thai",
+}  # fmt: skip
 
 
 class Face(NamedTuple):
@@ -29,10 +33,12 @@ PROSE = Face(FONTS / "Inter-Medium.otf", 0)  # for whatever users typed: it has 
 
 
 @lru_cache(64)
-def font(file: Path, pixels: int, leftwards: bool = False) -> pygame.Font:
+def font(file: Path, pixels: int, script: str | None = None) -> pygame.Font:
     pygame.font.init()
     opened = pygame.Font(file, pixels)
-    if leftwards:
+    if script:
+        opened.set_script(script)
+    if script in ("Arab", "Hebr"):
         opened.set_direction(pygame.DIRECTION_RTL)
     return opened
 
@@ -44,20 +50,20 @@ def runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str]]:
         if text[place] == " " and needs[place - 1] == needs[place + 1]:
             needs[place] = needs[place - 1]  # which keeps leftward words in their order
     return [
-        (font(file, pixels, leftwards), "".join(text[place] for place in places))
-        for (file, leftwards), places in groupby(range(len(text)), needs.__getitem__)
+        (font(file, pixels, script), "".join(text[place] for place in places))
+        for (file, script), places in groupby(range(len(text)), needs.__getitem__)
     ]
 
 
 @cache
-def _needs(letter: str, own: Path) -> tuple[Path, bool]:
-    """The font that has this letter, and whether its script runs leftwards."""
-    leftwards = unicodedata.bidirectional(letter) in ("R", "AL")
+def _needs(letter: str, own: Path) -> tuple[Path, str | None]:
+    """The font that has this letter, and its script if that must be shaped."""
+    script = _SHAPED.get(unicodedata.name(letter, "").partition(" ")[0])
     if not _has(own, letter):
         for name in _BORROWED.split():
             if (file := pygame.font.match_font(name)) and _has(Path(file), letter):
-                return Path(file), leftwards
-    return own, leftwards
+                return Path(file), script
+    return own, script
 
 
 def _has(file: Path, letter: str) -> bool:

@@ -15,6 +15,7 @@ from mark1.panel.controls import Control, Key
 from mark1.panel.layout import MODULES, Box, Point
 from mark1.panel.probe import Probe, from_turn, response_name, to_turn
 from mark1.panel.views.view import GLOWS, Filaments, View
+from mark1.panel.wording import counted
 
 ANGLES = 70  # pointer positions on either side of the middle
 MOTOR_SPEED = 0.3  # of the way to a stop, in a second
@@ -195,9 +196,8 @@ class BayView(View):
         if total > BANK:
             text = f"{len(probe.units)} of {total:,} potentiometers"
         else:
-            text = (
-                f"{total} motor-driven potentiometers, {self.bench.sight.firing.sum()} units firing"
-            )
+            firing = counted(self.bench.sight.firing.sum(), "unit")
+            text = f"{total} motor-driven potentiometers, {firing} firing"
         canvas.text(text, (right, y), 13, DIM, RIGHT)
 
     def _pagers(self) -> list[tuple[str, Box, str, Callable[[int], None]]]:
