@@ -21,9 +21,10 @@ from mark1.hardware.compiled import in_parallel
 from mark1.hardware.dice import Dice
 from mark1.hardware.plugboard import Plugboard
 from mark1.hardware.potentiometers import TICKS, Potentiometers
+from mark1.hardware.report import Report
 from mark1.hardware.score import Score
 from mark1.hardware.settings import SIDE, WIRING, Settings
-from mark1.hardware.trainer import Bookmark, Report, Training
+from mark1.hardware.trainer import Bookmark, Training
 
 
 class Machine:

@@ -81,6 +81,12 @@ def amend(settings: Settings, class_count: int, **given: Any) -> Settings:
     return checked(class_count, values | given)
 
 
+def departures(settings: Settings, class_count: int) -> dict[str, Any]:
+    """The settings that differ from those of their preset."""
+    usual = choose(class_count, settings.preset)
+    return {name: value for name, value in settings if value != getattr(usual, name)}
+
+
 def r_unit_count(settings: Settings, class_count: int) -> int:
     return class_count if settings.code == "one-hot" else (class_count - 1).bit_length()
 

@@ -1,6 +1,5 @@
-"""How well a machine did on a deck, and which of the deck's cards no machine could learn."""
+"""How well a machine did on a deck."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +8,6 @@ from numpy.typing import NDArray
 
 from mark1.hardware.classes import Label
 from mark1.hardware.response import NO_ANSWER
-from mark1.hardware.retina import Retinas
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,28 +56,3 @@ class Score:
 
     def __repr__(self) -> str:
         return f"<Score: {self.accuracy:.2%} of {self.total:,} cards>"
-
-
-def obstacles(
-    retinas: Retinas, targets: NDArray[np.int32], classes: Sequence[Label]
-) -> tuple[list[str], int]:
-    """A sentence for each reason why some cards cannot be learned, and how many it may be."""
-    first_seen: dict[bytes, int] = {}
-    clashes: Counter[tuple[int, int]] = Counter()
-    lit = retinas.any(axis=1)
-    images = np.packbits(retinas, axis=1)[lit]
-    for image, target in zip(map(bytes, images), targets[lit].tolist(), strict=True):
-        if (other := first_seen.setdefault(image, target)) != target:
-            clashes[min(other, target), max(other, target)] += 1
-
-    notes = [
-        f"{classes[one]!r} and {classes[other]!r} have pictures that reach the retina "
-        f"identically ({count:,} found): either the labels contradict each other, or the framing "
-        "removes the difference, which framing 'fixed' would keep"
-        for (one, other), count in clashes.most_common(5)
-    ]
-    if blank := int(np.count_nonzero(~lit)):
-        notes.append(
-            f"{blank:,} of {len(retinas):,} cards leave the retina unlit and get no answer"
-        )
-    return notes, blank + 2 * clashes.total()

@@ -2,25 +2,22 @@
 
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import cached_property, reduce
 from itertools import pairwise
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware import retina, score
+from mark1.hardware import retina
 from mark1.hardware.association import Bits
-from mark1.hardware.classes import Label
 from mark1.hardware.compiled import in_parallel, threads
 from mark1.hardware.dice import FACES, Dice
 from mark1.hardware.kernels import Rule, Run, reinforce
 from mark1.hardware.potentiometers import to_ticks
-from mark1.hardware.presets import R_UNITS_1960
+from mark1.hardware.report import Pass, Report
 from mark1.hardware.response import NO_ANSWER, read_meters
-from mark1.hardware.settings import Settings
 
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
@@ -28,14 +25,6 @@ if TYPE_CHECKING:
 SLICE = 2**30  # bytes of positions to read between two looks at Ctrl-C
 WORTH_THREADS = 2**23
 KEPT_ACTIVITY = 2**30  # bytes; past this the A-units fire afresh on every pass
-
-
-class Pass(NamedTuple):
-    """One showing of the deck: its cards, those answered wrongly, and those that ran a motor."""
-
-    cards: int = 0
-    errors: int = 0
-    corrections: int = 0
 
 
 class Shown(NamedTuple):
@@ -53,43 +42,6 @@ class Bookmark(NamedTuple):
     deck: int  # a checksum
     began: int  # the machine's presentations at the start of the pass
     so_far: Pass
-
-
-@dataclass(eq=False)
-class Report:
-    """The completed passes, and why training stopped."""
-
-    _cards: tuple[retina.Retinas, NDArray[np.int32], list[Label]]
-    _settings: Settings
-    history: list[Pass] = field(default_factory=list)
-    stopped: Literal["converged", "epochs", "unfinished"] = "unfinished"
-
-    @property
-    def epochs(self) -> int:
-        return len(self.history)
-
-    @property
-    def converged(self) -> bool:
-        return self.stopped == "converged"
-
-    @cached_property
-    def obstacles(self) -> list[str]:
-        """Why these cards may be impossible to learn, a sentence for each reason."""
-        if self.converged or not self.history or self._settings.procedure == "spontaneous":
-            return []
-        notes, hopeless = score.obstacles(*self._cards)
-        last, classes = self.history[-1], len(self._cards[2])
-        tried_enough = self.epochs > 4 or classes > R_UNITS_1960
-        struggling = tried_enough and last.errors - hopeless > last.cards / 10
-        if self._settings.preset == "mark1" and struggling:
-            notes.append(
-                f"{classes} classes of such varied cards seem beyond the 1960 machine, with its "
-                f"{self._settings.a_units} potentiometers; the preset 'wide' can learn far more"
-            )
-        return notes
-
-    def __repr__(self) -> str:
-        return f"<Report: {self.epochs} passes, stopped: {self.stopped}>"
 
 
 class Training:
@@ -111,7 +63,7 @@ class Training:
             targets = np.full(len(retinas), NO_ANSWER, np.int32)
         self.machine, self.retinas, self.targets = machine, retinas, targets
         self.epochs, self.shuffle = int(epochs), bool(shuffle)
-        self.report = Report((retinas, targets, machine.classes), machine.settings)
+        self.report = Report(retinas, targets, machine.classes, machine.settings)
         self._kept: tuple[object, Bits, NDArray[np.bool_]] | None = None
         self._sums = np.empty((machine.r_units, 0), np.int64)
         self._began, self._pass = machine.presentations, Pass()
@@ -233,13 +185,16 @@ class Training:
         self.machine.presentations += len(shown.cards)
         if self._pass.cards < len(self.retinas):
             return
-        self.report.history.append(self._pass)
+        machine, report = self.machine, self.report
+        report.history.append(self._pass)
+        report.classes, report.settings = machine.classes, machine.settings
+        report.dead_units = machine.settings.a_units - int(np.bitwise_count(machine.alive).sum())
         if not self._pass.corrections:
-            self.report.stopped = "converged"
-        elif self.report.epochs == self.epochs:
-            self.report.stopped = "epochs"
-        self.machine.bookmark = None
-        self._began, self._pass = self.machine.presentations, Pass()
+            report.stopped = "converged"
+        elif report.epochs == self.epochs:
+            report.stopped = "epochs"
+        machine.bookmark = None
+        self._began, self._pass = machine.presentations, Pass()
         if self.shuffle and not self.done:
             self._order = self._deal()
 

@@ -250,7 +250,7 @@ class Bench:
         self.revision += 1
         if self.run.training.done:
             self.to_pad()
-            self.later(None, lambda: wording.ending(self.machine, report), self.say)
+            self.later(None, lambda: wording.ending(report), self.say)
         elif glimpse and self.pad.spent:  # unless the visitor has just taken up the pen
             self.glimpse = glimpse
             if turned is not None and self.leisurely:

@@ -31,6 +31,7 @@ class Window:
     def __init__(self, size: tuple[int, int] | None, full_screen: bool) -> None:
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
+        os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # or Wayland's library complains
         try:
             pygame.display.init()  # and not pygame.init, which would look for a sound card
             unseen = pygame.display.get_driver() in ("offscreen", "dummy")

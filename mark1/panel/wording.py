@@ -7,12 +7,10 @@ from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
 from mark1.hardware.machine import Machine
-from mark1.hardware.trainer import Report
+from mark1.hardware.report import Report
 from mark1.panel.sight import Sight
-from mark1.panel.work import departures
 
 WELCOME = "Draw on the pad and press TEACH, or press RUN to train on a deck."
-POOR = 0.1  # the share of errors that calls for an explanation
 
 
 def counted(number: int, noun: str) -> str:
@@ -77,27 +75,13 @@ def lesson(machine: Machine, label: str, answer: int, turned: NDArray[np.float64
     return f"Answered {given}{': right' if right else ''}. {motors}"
 
 
-def ending(machine: Machine, report: Report) -> str:
+def ending(report: Report) -> str:
     last, advice = report.history[-1], "Now draw something for it to read."
     if report.converged and not last.errors:
         return f"Finished: pass {report.epochs} needed no correction. {advice}"
     passes, right = counted(report.epochs, "pass"), last.cards - last.errors
     result = f"Stopped after {passes}. The last had {right:,} of {last.cards:,} cards right."
-    return f"{result} {_hindrance(machine, report) or advice}"
-
-
-def _hindrance(machine: Machine, report: Report) -> str | None:
-    """What kept a run from learning its cards. Damage and odd settings are blamed before size."""
-    last, obstacles = report.history[-1], report.obstacles
-    too_small = any("'wide'" in obstacle for obstacle in obstacles[-1:])
-    if obstacles and not too_small:
-        return obstacles[0].partition(": either")[0] + "."  # the rest is for the command line
-    if last.errors <= last.cards * POOR:
-        return None
-    if dead := int(machine.dead_units.sum()):
-        return f"It has {counted(dead, 'A-unit')} knocked out."
-    unusual = departures(machine).keys() - {"preset", "seed"}
-    why = f"Its unusual settings may be why: {', '.join(sorted(unusual)).replace('_', ' ')}."
-    if unusual:
-        return why + " Or try WIDE." * too_small
-    return "These cards seem beyond the 1960 machine: try WIDE." if too_small else None
+    if report.obstacles:
+        cause = report.obstacles[0].partition("; ")[0].replace("the preset 'wide'", "WIDE")
+        advice = f"{cause[0].upper()}{cause[1:]}."
+    return f"{result} {advice}"

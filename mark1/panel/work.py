@@ -66,9 +66,7 @@ def check_room(classes: int) -> None:
 def departures(machine: Machine) -> dict[str, Any]:
     """The machine's preset, and the settings in which it departs from it."""
     settings = machine.settings
-    usual = presets.choose(len(machine.classes), settings.preset).model_dump()
-    own = {name: value for name, value in settings.model_dump().items() if value != usual[name]}
-    return own | {"preset": settings.preset}
+    return presets.departures(settings, len(machine.classes)) | {"preset": settings.preset}
 
 
 class _Version(BaseModel):

@@ -165,3 +165,18 @@ def test_many_labels_are_matched_as_few_are(classes):
     retinas, labels = blots(classes, 1200)
     targets = mark1.Machine(classes[::-1]).score(retinas, np.array(labels)).targets
     assert targets.tolist() == [2 - classes.index(label) for label in labels]
+
+
+@pytest.mark.parametrize(
+    ("settings", "cause"),
+    [
+        ({}, "beyond the 1960 machine"),
+        ({"dead_units": 0.5}, "256 of 512 A-units are dead"),
+        ({"stuck_motors": 0.9}, "may be the cause: stuck_motors"),
+    ],
+)
+def test_a_poor_run_is_put_down_to_one_cause(settings, cause):
+    retinas, _ = blots("AB", 3000)
+    labels = np.random.default_rng(0).choice(["A", "B"], 3000)
+    (obstacle,) = mark1.Machine("AB", **settings).train(retinas, labels, epochs=5).obstacles
+    assert cause in obstacle

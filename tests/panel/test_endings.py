@@ -39,7 +39,7 @@ def test_many_classes_nearly_learned_are_not_beyond_it():
         if report.history[-1].errors <= 2:
             break
     assert report.history[-1].errors in (1, 2)
-    assert "WIDE" not in wording.ending(machine, report)
+    assert "WIDE" not in wording.ending(report)
 
 
 @pytest.mark.parametrize("preset", ["mark1", "wide"])
@@ -57,13 +57,13 @@ def test_identical_drawings_of_two_classes_are_named(visit, preset):
 def test_knocked_out_units_are_blamed_before_the_machine(visit):
     visitor = visit()
     visitor.panel.bench.machine.knock_out(slice(500))
-    assert ending(visitor).endswith("It has 500 A-units knocked out.")
+    assert ending(visitor).endswith("500 of 512 A-units are dead.")
 
 
 @pytest.mark.parametrize("setting", [{"threshold": 4}, {"procedure": "spontaneous"}])
 def test_so_are_unusual_settings(visit, setting):
     line = ending(visit(**setting))
-    assert next(iter(setting)) in line.partition("may be why: ")[2]
+    assert next(iter(setting)) in line.partition("may be the cause: ")[2]
     assert "beyond" not in line
 
 

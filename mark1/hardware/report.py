@@ -1,0 +1,96 @@
+"""The record of a training run, and what stood in its way."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.hardware import presets
+from mark1.hardware.classes import Label
+from mark1.hardware.retina import Retinas
+from mark1.hardware.settings import Settings
+
+POOR = 0.1  # the share of errors that calls for an explanation
+
+
+class Pass(NamedTuple):
+    """One showing of the deck: its cards, those answered wrongly, and those that ran a motor."""
+
+    cards: int = 0
+    errors: int = 0
+    corrections: int = 0
+
+
+@dataclass(eq=False)
+class Report:
+    """The completed passes, and why training stopped. The rest is as it was at the last pass."""
+
+    retinas: Retinas
+    targets: NDArray[np.int32]
+    classes: list[Label]
+    settings: Settings
+    dead_units: int = 0
+    history: list[Pass] = field(default_factory=list)
+    stopped: Literal["converged", "epochs", "unfinished"] = "unfinished"
+
+    @property
+    def epochs(self) -> int:
+        return len(self.history)
+
+    @property
+    def converged(self) -> bool:
+        return self.stopped == "converged"
+
+    @cached_property
+    def obstacles(self) -> list[str]:
+        """Why the cards were not learned, the weightiest reason first.
+
+        Each is a statement, which a semicolon and some advice may follow.
+        """
+        if not self.history or not self.history[-1].errors or self.targets[0] < 0:
+            return []
+        notes, hopeless = self._faulty_cards()
+        last = self.history[-1]
+        if last.errors - hopeless > POOR * last.cards:
+            return self._faulty_machine() + notes
+        return notes
+
+    def _faulty_machine(self) -> list[str]:
+        classes, on_1960 = len(self.classes), self.settings.preset == "mark1"
+        unusual = presets.departures(self.settings, classes).keys() - {"seed", "framing"}
+        given_time = self.epochs > 4  # early errors need no excuse
+        notes = []
+        if self.dead_units and given_time:
+            notes.append(f"{self.dead_units:,} of {self.settings.a_units:,} A-units are dead")
+        elif unusual and given_time:
+            notes.append(f"unusual settings may be the cause: {', '.join(sorted(unusual))}")
+        if on_1960 and (classes > presets.R_UNITS_1960 or (given_time and not notes)):
+            notes.append("these cards seem beyond the 1960 machine: try the preset 'wide'")
+        return notes
+
+    def _faulty_cards(self) -> tuple[list[str], int]:
+        """The cards that no machine could learn, and how many errors they may account for."""
+        first_seen: dict[bytes, int] = {}
+        clashes: Counter[tuple[int, int]] = Counter()
+        lit = self.retinas.any(axis=1)
+        images = np.packbits(self.retinas, axis=1)[lit]
+        for image, target in zip(map(bytes, images), self.targets[lit].tolist(), strict=True):
+            if (other := first_seen.setdefault(image, target)) != target:
+                clashes[min(other, target), max(other, target)] += 1
+
+        notes = [
+            f"{self.classes[one]!r} and {self.classes[other]!r} have pictures that reach the "
+            f"retina identically ({count:,} found); either the labels contradict each other, or "
+            "the framing removes the difference, which framing 'fixed' would keep"
+            for (one, other), count in clashes.most_common(5)
+        ]
+        if blank := int(np.count_nonzero(~lit)):
+            cards = len(self.retinas)
+            notes.append(f"{blank:,} of {cards:,} cards leave the retina unlit and get no answer")
+        return notes, blank + 2 * clashes.total()
+
+    def __repr__(self) -> str:
+        return f"<Report: {self.epochs} passes, stopped: {self.stopped}>"
