@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 import mark1
-from mark1.cli.console import JsonFlag, out, print_json, progress_bar
+from mark1.cli.console import JsonFlag, out, print_json, printable, progress_bar
 from mark1.cli.options import SavedMachine
 from mark1.hardware.settings import Framing
 
@@ -26,7 +26,7 @@ def classify(
     for file, label, retina in answers:
         cause = "the best two classes tie" if retina.any() else "the camera sees no ink"
         answer = f"no answer ({cause})" if label is None else str(label)
-        out.print(answer if len(pictures) == 1 else f"{file}: {answer}")
+        out.print(printable(answer if len(pictures) == 1 else f"{file}: {answer}"))
 
 
 def see(

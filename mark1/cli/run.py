@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from mark1.cli.console import JsonFlag, err, out, print_json, progress_bar
+from mark1.cli.console import JsonFlag, err, note, out, print_json, printable, progress_bar
 from mark1.cli.summary import count, machine_line, print_lines
 from mark1.errors import Mark1Error
 
@@ -65,21 +65,22 @@ def conduct(
     def begun(claimed: "Folder") -> None:
         opened.append(claimed.path)
         if claimed.resumed:
-            err.print(f"Resuming the sweep in {claimed.path}")
+            note(f"Resuming the sweep in {claimed.path}")
 
     try:
         results = carry_out(what, folder, progress=progress_bar, begun=begun, **options)
     except KeyboardInterrupt:
         for path in opened:
-            advice = "; run it again, without --overwrite, to go on" * (path / JOURNAL).exists()
-            err.print(f"Interrupted. The work so far is in {path}{advice}.")
+            resumable = (path / JOURNAL).exists()
+            advice = "; run it again, without --overwrite, to go on" if resumable else ""
+            note(f"Interrupted. The work so far is in {path}{advice}.")
         raise
     summary = results.summary
     if as_json:
         print_json(summary)
     else:
         _print(results)
-    (err if as_json else out).print(f"Results are in {results.folder}: open report.html")
+    (err if as_json else out).print(printable(f"Results are in {results.folder}: open report.html"))
     if failed := summary.get("failed"):
         raise Mark1Error(
             f"{len(failed):,} of {count(summary['points'], 'point')} failed, and the rest are "
@@ -93,7 +94,7 @@ def _print(results: "Results") -> None:
     from mark1.lab import words
 
     document, summary = results.file.document, results.summary
-    out.print(results.file.title, style="bold", end="\n\n")
+    out.print(printable(results.file.title), style="bold", end="\n\n")
     _print_prose(document.about)
     if results.machine:
         out.print(machine_line(results.machine), end="\n\n")
@@ -108,7 +109,7 @@ def _print(results: "Results") -> None:
         _print_sweep(results)
     _print_prose(document.notes)
     for obstacle in summary.get("obstacles", []):
-        err.print(f"Note: {obstacle}.")
+        note(f"Note: {obstacle}.")
     unmet = summary.get("unmet", [])
     for judged in summary.get("expectations", unmet[:MOST_LISTED]):
         out.print("Met:    " if judged["met"] else "NOT MET:", words.verdict(judged))

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from mark1.cli.console import out
+from mark1.cli.console import out, printable
 
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
@@ -14,7 +14,7 @@ def print_lines(lines: dict[str, str]) -> None:
     width = max(map(len, lines))
     for heading, text in lines.items():
         out.print(f"{heading:{width}}", style="bold", end="  ")
-        out.print(text)
+        out.print(printable(text))
 
 
 def count(number: int, noun: str) -> str:

@@ -1,5 +1,6 @@
 """`mark1 train` and `mark1 test`."""
 
+import os
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -8,12 +9,12 @@ import typer
 
 import mark1
 from mark1.cli import summary
-from mark1.cli.console import JsonFlag, err, print_json, progress_bar
+from mark1.cli.console import JsonFlag, note, print_json, progress_bar
 from mark1.cli.options import Cards, Data, Ink, SavedMachine, with_settings
 from mark1.errors import Mark1Error
 from mark1.files import check_writable
 from mark1.hardware.presets import EPOCHS
-from mark1.stimuli import load_deck, test_deck
+from mark1.stimuli import is_built_in, load_deck, test_deck
 
 if TYPE_CHECKING:
     from mark1 import Deck, Machine
@@ -41,6 +42,8 @@ def train(
     """Train a machine on a deck, and test it."""
     if out:
         _check_out(out, data, test)
+    if cards is not None and not is_built_in(data):
+        raise Mark1Error(f"--cards applies to built-in decks, and not to {data}")
     machine = mark1.Machine.load(resume) if resume else None
     seed = machine.settings.seed if machine else settings.get("seed", 0)
     with progress_bar("Loading cards"):
@@ -68,7 +71,7 @@ def train(
     tested = machine.score(exam_retinas, exam.labels) if exam else None
     if learned.accuracy < 1:
         for obstacle in report.obstacles:
-            err.print(f"Note: {obstacle}.")
+            note(f"Note: {obstacle}.")
     if as_json:
         print_json(
             {
@@ -142,9 +145,18 @@ def _see(machine: "Machine", deck: "Deck") -> "Retinas":
 
 
 def _check_out(out: Path, *inputs: str | None) -> None:
+    from mark1.stimuli.readers.checks import reading
+    from mark1.stimuli.readers.folder import is_picture
+    from mark1.stimuli.readers.idx import is_idx
+
     check_writable(out)
-    if any(name and Path(name).resolve() == out.resolve() for name in inputs):
+    if any(name and os.path.realpath(name) == os.path.realpath(out) for name in inputs):
         raise Mark1Error(f"--out {out} would overwrite the data")
+    # A folder's pictures and an IDX file's labels are data too, though nobody names them.
+    if out.exists() and os.access(out, os.R_OK):
+        with reading(out):
+            if is_picture(out) or is_idx(out):
+                raise Mark1Error(f"--out {out} would overwrite a picture or a data set")
 
 
 def _keep_unfinished(machine: "Machine", out: Path) -> None:
@@ -152,4 +164,4 @@ def _keep_unfinished(machine: "Machine", out: Path) -> None:
     spares = (out.with_stem(f"{out.stem}-unfinished-{number}") for number in count(1))
     path = next(spare for spare in spares if not spare.exists()) if out.exists() else out
     machine.save(path)
-    err.print(f"Interrupted. What was learned is in {path}; go on with --resume.")
+    note(f"Interrupted. What was learned is in {path}; go on with --resume.")

@@ -1,6 +1,7 @@
 import csv
 import re
 import shutil
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -116,6 +117,12 @@ def test_show_exports_exactly(command, reader):
         ("train bars --a-units 600 --out m.mark1", "1960 machine had 512"),
         ("train bars --system beta", "'alpha' or 'gamma'"),
         ("train bars --seed -1", "seed"),
+        ("train bars --a-units many", "--a-units"),
+        ("train bars --epoch 3", "--epoch .*mark1 train --help"),
+        ("train", "DATA"),
+        ("train d.npz --cards 3", "--cards applies to built-in decks"),
+        ("train bars --out E.png", "would overwrite a picture"),
+        ("train bars --out labels-idx1-ubyte", "would overwrite a picture or a data set"),
         ("train d.npz --test other.npz --out m.mark1", "other.npz.* does not know the class 'C'"),
         ("train letters:AEOX --resume m.mark1 --field 3", "would rewire"),
         ("test m.mark1 other.npz", "does not know the classes 'B', 'C'"),
@@ -131,6 +138,8 @@ def test_bad_input_gets_one_line_and_changes_no_file(command, reader, monkeypatc
     shutil.copy(reader, "m.mark1")
     save_deck("d.npz", "AB")
     save_deck("other.npz", "ABC")
+    shutil.copy(E, "E.png")
+    Path("labels-idx1-ubyte").write_bytes(bytes([0, 0, 8, 1, 0, 0, 0, 1, 7]))
     before = {path: path.read_bytes() for path in Path().iterdir()}
     monkeypatch.setattr(Training, "finish", lambda *_: pytest.fail("training began"))
     status, out, err = command(*line.split())
@@ -149,3 +158,23 @@ def test_an_interrupted_run_is_kept_beside_the_old_machine(command, reader, monk
     assert command("train", "bars", "--out", "m.mark1").status == 130
     assert Path("m.mark1").read_bytes() == reader.read_bytes()
     assert mark1.Machine.load("m-unfinished-1.mark1").presentations == 7
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any name")
+def test_odd_names_stay_on_one_line_and_never_steer_the_terminal(command, reader):
+    shutil.copy(E, name := "a\nb\x1b[2J\udcff.png")
+    shown = r"a\nb\x1b[2J\udcff.png"
+    assert command("classify", reader, name, name).out == f"{shown}: E\n" * 2
+    assert command("see", f"{name}x").err == f"mark1: cannot read {shown}x: there is no such file\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a file system that takes any name")
+def test_a_name_that_is_not_text_is_refused_only_as_a_class(command):
+    for folder in "A", "caf\udce9":
+        Path("deck", folder).mkdir(parents=True)
+        shutil.copy(E, Path("deck", folder))
+    assert re.search(r"deck/caf\S+ is not .* text; rename it", command("train", "deck").err)
+    Path("deck/caf\udce9/class-name.txt").write_bytes("café".encode())
+    assert command("train", "deck", "--json").json["classes"] == ["A", "café"]
+    Path("caf\udce9.toml").write_text('[machine]\nseeds = 1\n[[stage]]\ntrain = "bars"')
+    assert command("run", "caf\udce9.toml", "--json").json["title"] == "caf\ufffd"

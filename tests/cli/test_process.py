@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+import mark1
+
 WITHOUT = """
 import sys
 sys.modules.update(dict.fromkeys(sys.argv[1].split(",")))  # importing these now fails
@@ -51,3 +53,77 @@ main("train letters --cards 9 --procedure forced --epochs 99999999 --out m.mark1
     assert process.returncode == 130
     assert err.startswith("Interrupted")
     assert (tmp_path / "m.mark1").exists()
+
+
+# Each of these is made to happen in the place of a command.
+MOMENTS = {
+    "importing": "signal.raise_signal(signal.SIGINT)",
+    "turned into another error": """
+try:
+    signal.raise_signal(signal.SIGINT)
+except KeyboardInterrupt:
+    raise ImportError from None
+""",
+    "in a finaliser": """
+class Litter:
+    def __del__(self):
+        signal.raise_signal(signal.SIGINT)
+Litter()
+threading.Event().wait()
+""",
+    "in llvmlite": """
+inside = {"__name__": "llvmlite.binding.ffi", "signal": signal}
+exec("signal.raise_signal(signal.SIGINT); print('unharmed')", inside)
+threading.Event().wait()
+""",
+    "while another thread compiles": """
+begun, never = threading.Event(), threading.Event()
+inside = {"__name__": "numba.core.dispatcher", "begun": begun, "never": never}
+helper = concurrent.futures.ThreadPoolExecutor().submit(exec, "begun.set(); never.wait()", inside)
+begun.wait()
+try:
+    signal.raise_signal(signal.SIGINT)
+finally:
+    helper.result()
+""",
+}
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("moment", MOMENTS)
+def test_ctrl_c_is_quiet_at_awkward_moments(moment):
+    program = """
+import concurrent.futures, signal, sys, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+class Finder:
+    def find_spec(name, *_):
+        if name == "typer":
+            exec(sys.argv[1], globals())
+sys.meta_path.insert(0, Finder)
+from mark1.cli import main
+main(["--version"])
+"""
+    arguments = [sys.executable, "-c", program, MOMENTS[moment]]
+    result = subprocess.run(arguments, capture_output=True, text=True, timeout=60)
+    assert (result.returncode, result.stderr) == (130, "")
+    assert result.stdout == ("unharmed\n" if moment == "in llvmlite" else "")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")
+@pytest.mark.parametrize("line", ["--help", "lesson", "lesson --json"])
+def test_a_closed_pipe_gets_one_line(line):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        arguments = [sys.executable, "-m", "mark1", *line.split()]
+        result = subprocess.run(arguments, stdout=pipe, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 2
+    assert result.stderr == "mark1: cannot write the output: Broken pipe\n"
+
+
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
+    mark1.Machine(["É", "Ж"]).save(tmp_path / "m.mark1")
+    arguments = [sys.executable, "-m", "mark1", "show", tmp_path / "m.mark1"]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    result = subprocess.run(arguments, capture_output=True, text=True, env=environment)
+    assert r"\xc9, \u0416" in result.stdout

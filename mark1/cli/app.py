@@ -1,0 +1,52 @@
+"""The commands, gathered under one name."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import mark1
+from mark1.cli import classify, experiment, lesson, panel, run, show, train
+from mark1.cli.console import guarded_output, note
+from mark1.errors import Mark1Error
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+
+app.command()(panel.panel)
+app.command()(train.train)
+app.command()(train.test)
+app.command()(classify.classify)
+app.command()(classify.see)
+app.command()(show.show)
+app.command()(run.run)
+app.command()(experiment.experiment)
+app.command()(lesson.lesson)
+
+
+@app.callback(invoke_without_command=True)
+def overview(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """The Mark I Perceptron of 1960. With no command, opens its front panel."""
+    if version:
+        print(f"mark1 {mark1.__version__}")
+        raise typer.Exit
+
+
+def carry_out(arguments: list[str] | None) -> int:
+    """Run a command and give its exit status. Whatever the user can mend is told in one line."""
+    try:
+        with guarded_output():
+            # Left to read sys.argv itself, typer expands *.png on Windows.
+            given = ["panel"] if arguments == [] or not (arguments or sys.argv[1:]) else arguments
+            return app(given, prog_name="mark1", standalone_mode=False) or 0
+    except Mark1Error as error:
+        note(f"mark1: {error}")
+    except MemoryError:
+        note("mark1: there is not enough memory for this: use fewer cards or A-units")
+    except Exception as error:
+        if not hasattr(error, "format_message"):  # typer does not export its usage errors
+            raise
+        command = getattr(getattr(error, "ctx", None), "command_path", "mark1")
+        note(f"mark1: {error.format_message().removesuffix('.')} (see {command} --help)")
+    return 2
