@@ -46,6 +46,8 @@ def _array_deck(path: Path, ink: Tone | None) -> Deck:
     labels, classes = class_labels(names, path)
     if len(labels) != len(pictures):
         raise Mark1Error(f"{path} has {len(pictures):,} pictures but {len(labels):,} labels")
+    if "" in classes:
+        raise Mark1Error(f"{path}: picture {np.argmax(labels == '') + 1:,} has an empty label")
     if ink:
         pictures = toned(pictures, FORCED[ink])
     elif not is_retinas(pictures):

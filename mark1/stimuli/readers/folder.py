@@ -3,6 +3,7 @@
 import io
 import os
 import re
+import sys
 import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -38,7 +39,7 @@ def read_folder(path: Path) -> tuple[list[str], list[str]]:
                 f"give the folder whose sub-folders hold the pictures, such as {folder}"
             )
         files += found
-        labels += [_class_name(folder)] * len(found)
+        labels += [_class_name(folder)] * len(found) if found else []
         check_limits(path, len(files))
     if not files:
         sets = [e.name for e in _entries(path) if re.search(r"images.idx|\.npz$|\.csv$", e.name)]
@@ -80,7 +81,7 @@ def write_folder(path: StrPath, pictures: Iterable[Any], labels: Iterable[str]) 
 
 def is_picture(file: StrPath) -> bool:
     """Whether a file is meant as a picture, by its suffix or else by its contents."""
-    suffix = Path(file).suffix.lower()
+    suffix = os.path.splitext(file)[1].lower()  # noqa: PTH122, since a Path is slow to make
     if suffix in DOCUMENTS:
         return False
     if suffix in FOREIGN or suffix in Image.registered_extensions():
@@ -112,6 +113,11 @@ def _class_name(folder: Path) -> str:
             return file.read_bytes().decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
         except UnicodeDecodeError as error:
             raise Mark1Error(f"{file} is not UTF-8 text") from error
+    if re.search(r"[\ud800-\udfff]", folder.name):  # bytes that Python could not decode
+        raise Mark1Error(
+            f"the name of {folder} is not {sys.getfilesystemencoding().upper()} text; "
+            f"rename it, or put its class in a UTF-8 file named {NAME_FILE} inside it"
+        )
     return unicodedata.normalize("NFC", folder.name)  # macOS takes accented letters apart
 
 

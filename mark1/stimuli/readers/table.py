@@ -23,6 +23,7 @@ Ends = tuple[int, str, str]  # a row's line, and its first and last cells
 
 FEWEST = 5  # cells in a row: a label and 2 x 2 pixels
 LABEL_HEADS = ("label", "labels", "class", "target", "digit", "letter", "character", "y")
+ROW_HEADS = ("", "id", "index")
 TOTALS = ("total", "totals", "grand total", "sum")
 
 
@@ -35,7 +36,7 @@ def _cards(rows: Iterator[Row], path: Path) -> tuple[NDArray[Any], NDArray[Any]]
     header, first = _start(rows, path)
     width = len(first[1])
     # pandas and R leave the first column, of row numbers, unnamed.
-    heads = [""] * (len(header) == width - 1) + [_plain(head) for head in header]
+    heads = [_plain(head) for head in (["", *header] if len(header) == width - 1 else header)]
     columns = _named_columns(heads) if len(heads) == width else None
     pick = itemgetter(*columns or range(width))
     if not (side := _side(len(columns or first[1]) - 1)):
@@ -61,11 +62,14 @@ def _cards(rows: Iterator[Row], path: Path) -> tuple[NDArray[Any], NDArray[Any]]
     # One end of each row is the label; the other joins the pixels, in the place kept for it.
     pixels = np.frombuffer(middles, np.float32).reshape(len(ends), -1)
     if label_first := bool(columns) or _label_first(ends, pixels[:, 1:], path):
-        pixels.ravel()[:-1] = pixels.ravel()[1:]
+        pixels.ravel()[:-1] = pixels.ravel()[1:]  # that place moves to the row's end, with no copy
     for row, (line, left, right) in zip(pixels, ends, strict=True):
         with _naming(path, line):
             row[-1 if label_first else 0] = numbers[right if label_first else left]
     names = [left if label_first else right for _, left, right in ends]
+    unnamed = not columns and len(heads) == width and heads[0] in ROW_HEADS
+    if unnamed and label_first and _are_row_numbers(names):
+        raise Mark1Error(f"{path} has row numbers but no labels; add a column called 'label'")
     if _plain(names[-1]) in TOTALS and np.allclose(pixels[:-1].sum(0), pixels[-1], 1e-3):
         pixels, names = pixels[:-1], names[:-1]
     return _compact(pixels).reshape(-1, side, side), _labels(names, path)
@@ -99,6 +103,11 @@ def _is_numbering(cells: list[str], values: NDArray[Any]) -> bool:
     return bool(counted[0] in (0, 1) and (np.diff(counted) == 1).all())
 
 
+def _are_row_numbers(cells: list[str]) -> bool:
+    """Whether each is a number of its own. Up to ten could be one card of each digit."""
+    return len(set(cells)) == len(cells) > 10 and all(cell.strip().isdigit() for cell in cells)
+
+
 def _named_columns(heads: list[str]) -> list[int] | None:
     """The label's column and then the pixels', which are named alike but for their numbers."""
     patterns = [re.sub(r"[0-9]+", "#", head) for head in heads]
@@ -106,7 +115,7 @@ def _named_columns(heads: list[str]) -> list[int] | None:
     pixels = [i for i, pattern in enumerate(patterns) if pattern == usual]
     others = [i for i, pattern in enumerate(patterns) if pattern != usual]
     labels = [i for name in LABEL_HEADS for i in others if heads[i] == name][:1]
-    labels = labels or [i for i in others if heads[i] not in ("", "id", "index")]
+    labels = labels or [i for i in others if heads[i] not in ROW_HEADS]
     if len(labels) != 1 or len(pixels) < FEWEST - 1:
         return None
     if usual.count("#") == 1:  # two numbers could be row and column in either order

@@ -170,3 +170,8 @@ def test_damage_anywhere_gives_a_deck_or_a_message(kind, tmp_path):
             assert len(see(deck.pictures, "centre")) == len(deck.labels) > 0
     assert messages
     assert all(str(tmp_path) in message for message in messages)
+
+
+def test_an_empty_label_is_named(tmp_path):
+    with pytest.raises(Mark1Error, match="picture 30 has an empty label"):
+        read_deck(npz(tmp_path, labels=[*LABELS[:-1].astype(str), ""]))

@@ -107,3 +107,11 @@ def test_what_the_csv_module_writes_is_read_back(labels, side, delimiter, last, 
     deck = read_deck(path)
     assert np.array_equal(deck.pictures, pictures)
     assert deck.labels.tolist() == [" ".join(label.split()) for label in labels]
+
+
+@pytest.mark.parametrize("head", ["", "id", "Index"])
+def test_row_numbers_are_not_taken_for_labels(tmp_path, head):
+    rows = [[head, *HEADER[1:]], *([7 * n % 30, *row[1:]] for n, row in enumerate(FIRST))]
+    with pytest.raises(Mark1Error, match="row numbers but no labels"):
+        read(tmp_path, text(rows))
+    assert_is_the_sample(read(tmp_path, text([rows[0], *FIRST])))
