@@ -1,18 +1,20 @@
 """The machine as a scikit-learn classifier. Needs the `sklearn` extra."""
 
 import math
+import os
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from PIL import Image
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_random_state, column_or_1d
+from sklearn.utils import check_array, check_random_state, column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
 from mark1.errors import Mark1Error
-from mark1.hardware.camera import is_retinas, shared_leaning
-from mark1.hardware.camera.tone import leaning_of, toned
+from mark1.hardware import camera
+from mark1.hardware.camera.tone import SETTLED, leaning_of
 from mark1.hardware.machine import Machine
 from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import Settings
@@ -70,7 +72,7 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         machine = Machine(classes, seed=int(seed), **settings)
         pictures = _as_pictures(X)
         # One picture may not show which tone is the ink, so that is learned with the rest.
-        self._leaning = leaning_of(pictures) or shared_leaning(pictures)
+        self._leaning = np.sign(leaning_of(pictures)) * SETTLED or camera.shared_leaning(pictures)
         report = machine.train(self._see(machine, pictures), labels, self.epochs, self.shuffle)
         self.machine_, self.classes_, self.n_iter_ = machine, classes, report.epochs
         return self
@@ -90,12 +92,12 @@ class Mark1Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self.machine_.read(retinas).sums @ self.machine_.codes.T
 
     def _see(self, machine: Machine, pictures: Any) -> NDArray[np.bool_]:
-        if isinstance(pictures, np.ndarray) and not (leaning_of(pictures) or is_retinas(pictures)):
-            pictures = toned(pictures, self._leaning)
-        return machine.see(pictures)
+        return camera.see(pictures, machine.settings.framing, self._leaning)
 
 
 def _as_pictures(X: Any) -> Any:
+    if isinstance(X, str | os.PathLike | Image.Image):
+        return [X]
     if isinstance(X, list | tuple) and not (len(X) and np.ndim(X[0]) == 1):
         return X  # pictures of any size, or paths
     pictures = np.asanyarray(X.toarray() if hasattr(X, "toarray") else X)
@@ -104,4 +106,6 @@ def _as_pictures(X: Any) -> Any:
         if side**2 != pictures.shape[1]:
             raise Mark1Error(f"a row of {pictures.shape[1]} values is not a square picture")
         pictures = pictures.reshape(-1, side, side)
+        if pictures.dtype == object:  # as a table with columns of several types gives them
+            pictures = check_array(X, dtype=float).reshape(pictures.shape)
     return list(pictures) if pictures.ndim == 1 else pictures

@@ -2,6 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
+from PIL import Image
 from sklearn.base import clone
 from sklearn.datasets import load_digits
 from sklearn.exceptions import NotFittedError
@@ -60,3 +61,19 @@ def test_one_row_is_answered_as_it_is_in_a_batch():
     fitted = Mark1Classifier(a_units=1000, epochs=3).fit(X, y)
     inkiest = X[np.argsort(X.sum(axis=1))[-100:]]
     assert [fitted.predict([row])[0] for row in inkiest] == fitted.predict(inkiest).tolist()
+
+
+def test_a_picture_plainly_of_the_other_tone_is_read_alike(tmp_path):
+    deck = mark1.load_deck("letters:AEOX", cards=30)
+    cards = np.array(deck.pictures)
+    fitted = Mark1Classifier().fit(cards, deck.labels)
+    answers = fitted.predict(cards).tolist()
+    assert fitted.predict(255 - cards).tolist() == answers == deck.labels.tolist()
+    Image.fromarray(cards[0]).save(tmp_path / "one.png")
+    for alone in tmp_path / "one.png", str(tmp_path / "one.png"), Image.fromarray(cards[0]):
+        assert fitted.predict(alone).tolist() == answers[:1]
+
+
+def test_rows_of_python_numbers_are_pictures_too():
+    fitted = Mark1Classifier(a_units=200, epochs=1).fit(X.astype(object), y)
+    assert np.array_equal(fitted.predict(X.astype(object)), fitted.predict(X))

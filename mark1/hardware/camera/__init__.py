@@ -8,17 +8,19 @@ decided once for a whole array or deck (tone.py).
 
 import math
 import os
-from collections.abc import Iterable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.errors import Mark1Error
 from mark1.hardware.camera.framing import frame
 from mark1.hardware.camera.ink import find_ink, is_small, leanings
 from mark1.hardware.camera.opening import check_size
-from mark1.hardware.camera.pictures import LONGEST, as_array, exposed, grey
+from mark1.hardware.camera.pictures import LONGEST, Grey, as_array, exposed, grey
 from mark1.hardware.camera.tone import consensus, leaning_of, toned
 from mark1.hardware.compiled import in_parallel
 from mark1.hardware.retina import Retinas
@@ -27,10 +29,19 @@ from mark1.hardware.settings import SIDE, Framing
 BATCH = 2**19  # pixels seen at a time
 
 
-def see(pictures: Any, framing: Framing) -> Retinas:
+class Stack(NamedTuple):
+    """Grey pictures of one size, and the places of their retinas."""
+
+    places: NDArray[np.intp]
+    pictures: NDArray[Any]
+    leaning: float
+
+
+def see(pictures: Any, framing: Framing, leaning: float = 0.0) -> Retinas:
     """The (N, 20, 20) retinas for an array of pictures, or for arrays, PIL images and paths.
 
     One picture by itself gives one retina. A 20 x 20 bool array is a retina already.
+    `leaning` is that of the data set which the pictures come from, if they do not carry one.
     """
     pictures = _several(pictures)
     retinas = np.zeros((len(pictures), SIDE, SIDE), np.bool_)
@@ -38,35 +49,60 @@ def see(pictures: Any, framing: Framing) -> Retinas:
         return retinas
     if is_retinas(pictures):
         return np.array(~pictures if leaning_of(pictures) > 0 else pictures)
-    leaning = 0.0
     if isinstance(pictures, np.ndarray):
         check_size(pictures.shape[1], pictures.shape[2], "each picture")
-        leaning = leaning_of(pictures) or leaning_of(toned(pictures, shared_leaning(pictures)))
+        leaning = (
+            leaning_of(pictures) or leaning or leaning_of(toned(pictures, shared_leaning(pictures)))
+        )
 
-    def see_batch(at: slice) -> None:
-        retinas[at] = frame(find_ink(exposed(pictures[at]), leaning), framing)
-
-    def see_one(n: int) -> int:
-        picture = pictures[n]
-        if is_retinas(picture) and picture.ndim == 2:
-            retinas[n] = see(picture, framing)[0]
-            return 0
-        seen = grey(picture, f"picture {n + 1:,}")
-        told = leaning_of(seen) or leaning_of(picture) or leaning
-        retinas[n] = frame(find_ink(seen[None], told), framing)[0]
-        return seen.size
+    def look(stack: Stack) -> None:
+        retinas[stack.places] = frame(find_ink(exposed(stack.pictures), stack.leaning), framing)
 
     if _is_grey_stack(pictures):
-        # Any that are not small may be photos, which are slow, and Ctrl-C waits for a batch.
-        batch = min(1 + BATCH // pictures[0].size, 1024 if is_small(pictures) else 64)
-        in_parallel(see_batch, [slice(at, at + batch) for at in range(0, len(pictures), batch)])
-    else:
-        # Threads pay only on large pictures, and only a few of those are open at a time.
-        done, wave = 0, 1
-        while done < len(pictures):
-            sizes = in_parallel(see_one, range(done, min(done + wave, len(pictures))))
-            done, wave = done + wave, 4 if sizes[-1] > BATCH // 4 else 1
+        in_parallel(look, _batches(Stack(np.arange(len(pictures)), pictures, leaning)))
+        return retinas
+    waiting = []
+    for n, picture in enumerate(pictures):
+        if is_retinas(picture) and picture.ndim == 2:
+            retinas[n] = see(picture, framing)[0]
+        else:
+            waiting.append(n)
+    for stacks in _stacked(pictures, waiting, leaning):
+        in_parallel(look, stacks)
     return retinas
+
+
+def _stacked(pictures: Any, places: list[int], leaning: float) -> Iterator[list[Stack]]:
+    """Open pictures a few at a time, and stack those of one size and leaning."""
+
+    def opened(n: int) -> Grey:
+        return grey(pictures[n], f"picture {n + 1:,}")
+
+    alike: dict[tuple[Any, float], dict[int, Grey]] = defaultdict(dict)
+    done, pixels, wave = 0, 0, 1
+    while done < len(places):
+        some = places[done : done + wave]
+        greys = in_parallel(opened, some) if wave > 1 else [opened(some[0])]
+        for n, seen in zip(some, greys, strict=True):
+            alike[seen.shape, leaning_of(seen) or leaning_of(pictures[n]) or leaning][n] = seen
+            pixels += seen.size
+        # Threads pay only on large pictures.
+        done, wave = done + wave, 4 if seen.size > BATCH // 4 else 1
+        if pixels > 8 * BATCH or done >= len(places):
+            yield [
+                batch
+                for (_, told), pile in alike.items()
+                for batch in _batches(Stack(np.array([*pile]), np.array([*pile.values()]), told))
+            ]
+            alike, pixels = defaultdict(dict), 0
+
+
+def _batches(stack: Stack) -> list[Stack]:
+    places, pictures, leaning = stack
+    # Any that are not small may be photos, which are slow, and Ctrl-C waits for a batch.
+    size = min(1 + BATCH // pictures[0].size, 1024 if is_small(pictures) else 64)
+    starts = range(0, len(places), size)
+    return [Stack(places[at : at + size], pictures[at : at + size], leaning) for at in starts]
 
 
 def shared_leaning(pictures: Any) -> float:

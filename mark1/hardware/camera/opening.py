@@ -19,20 +19,21 @@ HEIC_BRANDS = (b"heic", b"heix", b"hevc", b"heim", b"heis", b"mif1", b"msf1")
 
 def file_pixels(path: str) -> NDArray[Any]:
     try:
-        if not Path(path).is_file():
-            exists = Path(path).exists()
-            raise OSError("it is not a picture file" if exists else "there is no such file")
+        if not (source := Path(path)).is_file():
+            raise OSError(
+                "it is not a picture file" if source.exists() else "there is no such file"
+            )
         # Pillow warns of pictures that are within the limit; check_size is the judge here.
         quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
         # Given a name and not a file, Pillow scrambles a TIFF that is stored on its side.
-        with quiet, Path(path).open("rb") as file, Image.open(file) as image:
+        with quiet, source.open("rb") as file, Image.open(file) as image:
             return image_pixels(image, path)
     except (Mark1Error, MemoryError):
         raise
     except Image.DecompressionBombError as error:
         raise Mark1Error(f"{path} is too large; {_limit()}") from error
     except UnidentifiedImageError as error:
-        raise Mark1Error(f"cannot read {path}: {_what_else(Path(path))}") from error
+        raise Mark1Error(f"cannot read {path}: {_what_else(source)}") from error
     except Exception as error:  # each of Pillow's decoders has its own kinds
         cause = getattr(error, "strerror", None) or error
         raise Mark1Error(f"cannot read {path}: {cause}") from error

@@ -35,6 +35,9 @@ def grey(picture: Any, name: str = "the picture") -> Grey:
         if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4:
             raise Mark1Error(f"{name} has shape {pixels.shape}, not (height, width[, colours])")
         check_size(pixels.shape[0], pixels.shape[1], name)
+        plain = pixels.dtype == np.uint8 and pixels.shape[2] == 1 and max(pixels.shape) <= LONGEST
+        if plain and pixels.max() == 255:
+            return pixels[..., 0]  # in that form already, as most pictures of a data set are
         return _flattened(_shrunk(pixels, name))
     except MemoryError as error:
         raise Mark1Error(f"cannot read {name}: there is not enough memory for it") from error

@@ -16,6 +16,7 @@ Tone = Literal["dark", "light"]
 
 FORCED: dict[Tone, float] = {"dark": math.inf, "light": -math.inf}
 DOUBT = 0.8  # the most that a picture leans, unless its tone is plain to see
+SETTLED = (1 + DOUBT) / 2  # a data set's leaning, which outweighs any doubtful picture's
 
 
 class Toned(np.ndarray[Any, Any]):
@@ -65,4 +66,4 @@ def consensus(leanings: NDArray[np.float64]) -> float:
     plain = min(np.sum(leanings > DOUBT), np.sum(leanings < -DOUBT))
     if plain >= len(leanings) / 10:
         return 0.0
-    return float(np.sign(leanings.sum())) * (1 + DOUBT) / 2
+    return float(np.sign(leanings.sum())) * SETTLED

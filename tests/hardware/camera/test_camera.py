@@ -139,3 +139,18 @@ see(mark1.load_deck("letters", cards=20).pictures, "centre")
 sys.exit("scipy.ndimage" in sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_a_mixed_list_is_seen_as_each_picture_is_alone(monkeypatch):
+    monkeypatch.setattr("mark1.hardware.camera.BATCH", 2**11)  # so that it takes several rounds
+    kinds = [
+        CARDS,
+        ~CARDS,
+        CARDS // 2,
+        CARDS[:, ::2, ::2],
+        CARDS.view(LightInk),
+        see(CARDS, "fixed"),
+    ]
+    pictures = [kind[n] for n in range(len(CARDS)) for kind in kinds]
+    alone = [see([picture], "upright")[0] for picture in pictures]
+    assert np.array_equal(see(pictures, "upright"), alone)
