@@ -38,12 +38,12 @@ class Outcome:
 
     def history(self) -> list[dict[str, Any]]:
         passes = self.report.history if self.report else []
-        watched: list[float | None] = [*self.watched, *[None] * len(passes)]
+        watched = dict(enumerate(self.watched, 1))
         return [
-            {"stage": self.stage.name, "pass": number + 1}
+            {"stage": self.stage.name, "pass": number}
             | one._asdict()
-            | {"watched_accuracy": watched[number]}
-            for number, one in enumerate(passes)
+            | {"watched_accuracy": watched.get(number)}
+            for number, one in enumerate(passes, 1)
         ]
 
 
@@ -93,7 +93,8 @@ class Bench:
                 training.finish(look)
             left = stage.trials
             while left and not training.done:
-                look(shown := len(training.advance(min(left, TRIALS_AT_ONCE)).cards))
+                shown = len(training.advance(min(left, TRIALS_AT_ONCE)).cards)
+                advance(shown)
                 left -= shown
         self._score(cards, outcome)
         outcome.measures |= {

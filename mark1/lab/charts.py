@@ -169,9 +169,11 @@ def learning(outcomes: Sequence[Outcome]) -> Figure:
             curves = {
                 "Answered rightly during the pass": [1 - p["errors"] / p["cards"] for p in history],
                 "Watched deck, after the pass": outcome.watched,
-                "Needed no correction": [1 - p["corrections"] / p["cards"] for p in history]
-                * (outcome.settings.procedure == "correct" and outcome.settings.margin > 0),
             }
+            if outcome.settings.procedure == "correct" and outcome.settings.margin > 0:
+                curves["Needed no correction"] = [
+                    1 - p["corrections"] / p["cards"] for p in history
+                ]
             for (label, values), colour in zip(curves.items(), plots.SERIES, strict=False):
                 if values:
                     marker = "o" if len(values) <= 60 else ""

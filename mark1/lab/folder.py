@@ -50,7 +50,7 @@ class Folder:
 
     def write(self, name: str, text: str) -> None:
         with replacing(self.path / name) as file:
-            file.write(text.encode())
+            file.write(text.encode(errors="backslashreplace"))
 
     def write_json(self, name: str, value: object) -> None:
         self.write(name, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
@@ -91,7 +91,7 @@ def _new_or_unfinished(path: Path, plan: Plan) -> Folder | None:
 def _given(path: Path, plan: Plan, overwrite: bool) -> Folder:
     if folder := _new_or_unfinished(path, plan):
         return Folder(path) if overwrite else folder
-    if not any(not entry.name.startswith(".") for entry in path.iterdir()):
+    if all(entry.name.startswith(".") for entry in path.iterdir()):
         return Folder(path)
     if not _is_results(path):
         raise Mark1Error(f"{path} holds files that are not a run's results: name a new folder")

@@ -72,7 +72,7 @@ class Panel:
 
     @property
     def heading(self) -> str:
-        theory = ", counted / by formula" * any(line.formula for line in self.lines)
+        theory = ", counted / by formula" if any(line.formula for line in self.lines) else ""
         return f"{self.title}: {self.y_label}{theory}"
 
     def table(self, spread: bool = True) -> list[list[str]]:
@@ -196,8 +196,11 @@ def _panel(file: RunFile, plot: Plot, rows: list[Row]) -> Panel:
         }
         for values, measure in product(product(*(axis.values for axis in free)), measures):
             where = dict(zip(names, values, strict=True))
-            parts = [stage] * (len(stages) > 1) + [words.where(where)]
-            parts += [words.MEASURES[measure]] * (len(measures) > 1)
+            parts = [
+                stage if len(stages) > 1 else "",
+                words.where(where),
+                words.MEASURES[measure] if len(measures) > 1 else "",
+            ]
             label = ", ".join(filter(None, parts)) or words.MEASURES[measure]
             keys = [(*values, at) for at in x.values] if x else [values]
             series = [found[measure][key] for key in keys]

@@ -53,7 +53,7 @@ class RunFile:
 
     @property
     def title(self) -> str:
-        return self.document.title or self.path.stem
+        return self.document.title or os.fsencode(self.path.stem).decode(errors="replace")
 
     @property
     def is_sweep(self) -> bool:

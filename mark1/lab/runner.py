@@ -47,8 +47,8 @@ def run(
     begun: Callable[[Folder], object] = lambda _: None,
 ) -> Results:
     """Carry out a run file. `begun` is told the results folder before the work starts."""
-    if jobs is not None and not 1 <= jobs <= MOST_JOBS:
-        raise Mark1Error(f"jobs cannot be {jobs}: it should be from 1 to {MOST_JOBS:,}")
+    if jobs is not None and jobs not in range(1, MOST_JOBS + 1):
+        raise Mark1Error(f"jobs cannot be {jobs!r}: it should be from 1 to {MOST_JOBS:,}")
     if jobs and scheduler:
         raise Mark1Error("--jobs is for this computer, so it cannot go with --scheduler")
     file = runfile.read(path, seeds)

@@ -1,5 +1,6 @@
 """The tables of a run file, and messages that name the key at fault."""
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -192,7 +193,7 @@ class Save(Stage):
         return self.save.removesuffix(".mark1")
 
     def check(self) -> None:
-        if not self.stem.translate(str.maketrans("-_ ", "aaa")).isalnum():
+        if not re.fullmatch(r"[\w -]+", self.stem):
             raise Mark1Error(
                 f"save cannot be {self.save!r}: it names a file in the results folder, "
                 "in letters, digits, spaces, - and _"

@@ -10,12 +10,12 @@ from mark1.errors import Mark1Error
 from mark1.lab import panels, words
 from mark1.lab.bench import Progress, judge
 from mark1.lab.folder import JOURNAL, Folder
+from mark1.lab.panels import Panel, Row
 from mark1.lab.plan import Kit, Plan, Setup
 from mark1.lab.runfile import MACHINE
 from mark1.lab.schema import Measured, Train
 from mark1.lab.workers import Answer, Answers, Job
 
-Row = dict[str, Any]
 Done = dict[int, Answer]
 
 
@@ -38,8 +38,9 @@ def run(
             advance(len(answers))
     with progress("Writing the report", None):
         rows = list(_rows(plan, done))
-        summary = _summary(plan, done, rows)
-        _write(plan, folder, rows, summary)
+        arranged = panels.arrange(plan.file, rows)
+        summary = _summary(plan, done, rows) | {"plots": [panel.as_json() for panel in arranged]}
+        _write(plan, folder, rows, arranged, summary)
     if not summary["failed"]:
         (folder.path / JOURNAL).unlink(missing_ok=True)
     return summary, rows
@@ -121,11 +122,12 @@ def _summary(plan: Plan, done: Done, rows: list[Row]) -> dict[str, Any]:
         "failed": failed,
         "unmet": unmet,
         "published": panels.comparisons(plan.file, rows),
-        "plots": [panel.as_json() for panel in panels.arrange(plan.file, rows)],
     }
 
 
-def _write(plan: Plan, folder: Folder, rows: list[Row], summary: dict[str, Any]) -> None:
+def _write(
+    plan: Plan, folder: Folder, rows: list[Row], arranged: list[Panel], summary: dict[str, Any]
+) -> None:
     stages = [stage for stage in plan.file.stages if isinstance(stage, Measured)]
     measures = dict.fromkeys(measure for stage in stages for measure in stage.MEASURES)
     axes = [axis.name for axis in plan.file.axes]
@@ -135,7 +137,6 @@ def _write(plan: Plan, folder: Folder, rows: list[Row], summary: dict[str, Any])
     from mark1 import plots
     from mark1.lab import charts, report
 
-    arranged = panels.arrange(plan.file, rows)
     figure = charts.sweep(plan.file.title, arranged, words.method(summary))
     plots.save(figure, folder.path / "plot.png")
     folder.write("report.html", report.of_sweep(plan, arranged, figure, summary))

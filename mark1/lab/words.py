@@ -58,8 +58,11 @@ def method(summary: dict[str, Any]) -> str:
     """What a sweep's figures are."""
     seeds, failed = summary["seeds"], len(summary["failed"])
     text = f"Over {seeds:,} seeds: the mean, and the range of the middle 80%."
-    missing = f" Left out: {failed:,} of {summary['points']:,} points, which failed."
-    return (text if seeds > 1 else "One seed.") + missing * bool(failed)
+    if seeds == 1:
+        text = "One seed."
+    if failed:
+        text += f" Left out: {failed:,} of {summary['points']:,} points, which failed."
+    return text
 
 
 def ours(comparison: dict[str, Any]) -> str:
@@ -90,8 +93,9 @@ def result(measures: dict[str, Any]) -> str:
         return ""
     text = f"{figure('accuracy', measures['accuracy'])} right of {measures['total']:,} cards"
     if "passes" in measures:
-        text += f" after {measures['passes']:,} pass{'es' * (measures['passes'] != 1)}"
-        text += ", converged" * measures["converged"]
+        text += f" after {measures['passes']:,} {'pass' if measures['passes'] == 1 else 'passes'}"
+    if measures.get("converged"):
+        text += ", converged"
     return text
 
 
