@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware.camera.marks import AREA, Ink, measure, tidy
+from mark1.hardware.camera.mount import unmounted
 from mark1.hardware.camera.pictures import Grey, exposed, rim
 from mark1.hardware.camera.tone import DOUBT
 from mark1.hardware.compiled import kernel, subroutine
@@ -19,7 +20,7 @@ FAINTEST = 8  # grey levels between ink and paper
 
 def find_ink(greys: Grey, leaning: float) -> Ink:
     """The ink of an (N, H, W) stack. Each picture's own leaning is added to the one given."""
-    greys = _levelled(np.asarray(greys))
+    greys = _levelled(unmounted(np.asarray(greys)))
     own = _leanings(greys) if abs(leaning) < 1 else np.zeros(len(greys))
     dark = leaning + own >= 0
     ink, clean = _stretched(greys, dark)
@@ -35,7 +36,7 @@ def find_ink(greys: Grey, leaning: float) -> Ink:
 
 def leanings(greys: Grey) -> NDArray[np.float64]:
     """How far each picture of a stack shows, by itself, that its ink is dark."""
-    return _leanings(_levelled(np.asarray(greys)))
+    return _leanings(_levelled(unmounted(np.asarray(greys))))
 
 
 def _leanings(greys: Grey) -> NDArray[np.float64]:

@@ -118,7 +118,21 @@ def _flattened(pixels: Grey) -> Grey:
     if all(np.ptp(plane[solid]) < 32 for plane in np.moveaxis(colours, 2, 0)):
         # One colour on nothing: whatever shows is the ink, unless this is a stencil.
         return toned(_flattened(~alpha), 1 if solid.mean() < 0.7 else 0)
-    return _flattened(~(~colours * alpha.astype(np.uint16) // 255).astype(np.uint8))  # on white
+    opacity = alpha.astype(np.uint16)
+    ground = _ground(colours, alpha[..., 0] == 255)
+    return _flattened(
+        ((colours * opacity + ground * (255 - opacity) + 254) // 255).astype(np.uint8)
+    )
+
+
+def _ground(colours: Grey, solid: NDArray[np.bool_]) -> Grey:
+    """What to lay a picture on: white, unless it is a dark sheet with a clear margin."""
+    box = np.count_nonzero(solid.any(axis=0)) * np.count_nonzero(solid.any(axis=1))
+    if np.count_nonzero(solid) > max(0.95 * box, solid.size / 4):
+        usual = np.median(colours[solid], axis=0).astype(np.uint8)
+        if usual.mean() < 128:
+            return np.asarray(usual)
+    return np.full(1, 255, np.uint8)
 
 
 def _clearest(colours: Grey) -> Grey:
