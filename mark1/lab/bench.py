@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from mark1.hardware.machine import Machine
+from mark1.hardware.report import Report
 from mark1.hardware.score import Score
 from mark1.hardware.settings import Settings
-from mark1.hardware.trainer import Report
 from mark1.lab import formulas
 from mark1.lab.cards import Cards, Shelf
 from mark1.lab.schema import Change, Damage, Measured, Probe, Stage, Test, Train, Zero

@@ -2,11 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from mark1 import limits, stimuli
 from mark1.errors import Mark1Error
@@ -47,7 +47,7 @@ class Shelf:
 
     def deal(self, stage: Showing, settings: Settings) -> Cards:
         """The stage's decks, one after another."""
-        fresh = isinstance(stage, Test) and stage.fresh
+        fresh = _is_fresh(stage)
         decks = [
             _seen(source, settings.seed, stage.cards, fresh, settings.framing)
             if is_drawn(source)
@@ -62,16 +62,39 @@ class Shelf:
         return Cards(retinas, labels.repeat(times))
 
 
-def copies(stage: Showing, labels: NDArray[np.str_], each: int = 1) -> NDArray[np.int64]:
+def copies(stage: Showing, labels: NDArray[np.str_], each: ArrayLike = 1) -> NDArray[np.int64]:
     """How often each card is shown in a pass. A sample's card stands for `each` cards."""
     times = np.full(len(labels), stage.repeat)
     for name, weight in stage.favour.items():
         times[labels == name] *= weight
-    if (total := int(times.sum(dtype=float)) * each) > limits.CARDS:
+    if (total := int(np.multiply(times, each, dtype=float).sum())) > limits.CARDS:
         raise Mark1Error(f"{total:,} cards are past the limit of {limits.CARDS:,}")
     if not total:
         raise Mark1Error("favour leaves no cards")
     return times
+
+
+def stands_for(stage: Showing, source: str, sample: Deck) -> NDArray[np.int64]:
+    """How many cards each card of a sample stands for. A built-in deck's has one of each class."""
+    each = 1
+    if stage.cards:
+        each = stage.cards
+        if (total := each * len(sample)) > limits.DRAWN_CARDS:
+            raise Mark1Error(
+                f"{total:,} cards are past the limit of {limits.DRAWN_CARDS:,} in a built-in deck"
+            )
+    elif is_drawn(source) and (stage.repeat > 1 or stage.favour):  # else far below the limit
+        each = _usual_size(source, _is_fresh(stage)) // len(sample)
+    return np.full(len(sample), each)
+
+
+@cache
+def _usual_size(source: str, fresh: bool) -> int:
+    return len(draw(source, 0, None, fresh))
+
+
+def _is_fresh(stage: Showing) -> bool:
+    return isinstance(stage, Test) and stage.fresh
 
 
 def is_drawn(source: str) -> bool:

@@ -6,7 +6,7 @@ import os
 import platform
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -200,7 +200,8 @@ def _rehearse(recipe: Recipe, settings: Settings, classes: int, decks: Decks) ->
             for showing in _showings(stage):
                 own = [decks[source, showing.ink] for source in showing.decks]
                 check_names(showing.favour, (c for deck in own for c in deck.classes), "class")
-                cards.copies(showing, np.concatenate([d.labels for d in own]), showing.cards or 1)
+                each = map(partial(cards.stands_for, showing), showing.decks, own)
+                cards.copies(showing, np.hstack([d.labels for d in own]), np.hstack([*each]))
                 for source in showing.decks:
                     if not cards.is_drawn(source):
                         yield source, showing.ink, settings.framing

@@ -46,6 +46,8 @@ BAD = [
     (TRAIN + "noise = 0.1", "noise belongs under [machine]"),
     (TRAIN + "cards = 5000000", "past the limit"),
     (TRAIN + "repeat = 5000000", "past the limit"),
+    (TRAIN + "cards = 600000", "1,200,000 cards are past the limit of 1,000,000"),
+    (TRAIN + "repeat = 200000", "8,000,000 cards are past the limit"),
     (TRAIN + "favour = { vertcal = 2 }", "did you mean 'vertical'?"),
     (TRAIN + "favour = { vertical = 0, horizontal = 0 }", "leaves no cards"),
     (TRAIN + "at_least = { acuracy = 0.9 }", "did you mean 'accuracy'?"),
