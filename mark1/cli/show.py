@@ -1,5 +1,6 @@
 """`mark1 show`: what is inside a saved machine."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -36,6 +37,7 @@ def show(
     for path, names in exports.items():
         _check_export(path, names, saved)
     if plot:
+        _check_apart(plot, saved)
         from mark1 import plots, portrait
 
         plots.save(portrait.learned(machine), plot)
@@ -69,9 +71,13 @@ def _check_export(path: Path, names: list[str], saved: Path) -> None:
         raise Mark1Error(f"cannot export to {path}: the name must end in .csv or .npz")
     if path.suffix.lower() == ".csv" and len(names) > 1:
         raise Mark1Error(f"cannot export both tables to {path}: a CSV holds one, an npz both")
-    if path.resolve() == saved.resolve():
-        raise Mark1Error(f"exporting to {path} would overwrite the machine")
+    _check_apart(path, saved)
     check_writable(path)
+
+
+def _check_apart(path: Path, saved: Path) -> None:
+    if os.path.realpath(path) == os.path.realpath(saved):
+        raise Mark1Error(f"exporting to {path} would overwrite the machine")
 
 
 def _export(machine: "Machine", path: Path, names: list[str]) -> None:

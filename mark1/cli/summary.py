@@ -6,8 +6,8 @@ from mark1.cli.console import out, printable
 
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
+    from mark1.hardware.report import Report
     from mark1.hardware.score import Score
-    from mark1.hardware.trainer import Report
 
 
 def print_lines(lines: dict[str, str]) -> None:

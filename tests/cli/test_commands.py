@@ -130,6 +130,7 @@ def test_show_exports_exactly(command, reader):
         ("classify m.mark1 d.npz", "d.npz"),
         ("classify gone.mark1 x.png", "gone.mark1: No such file"),
         ("see gone.png", "gone.png"),
+        ("show m.mark1 --plot m.mark1", "would overwrite the machine"),
         ("show m.mark1 --weights w.txt", ".csv or .npz"),
         ("show m.mark1 --weights w.csv --wiring w.csv", "a CSV holds one"),
     ],
