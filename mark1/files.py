@@ -39,7 +39,7 @@ def spreadsheet_text(text: str) -> str:
 
 @contextmanager
 def _draft(path: StrPath) -> Iterator[tuple[Path, Path]]:
-    target = Path(path).resolve()
+    target = Path(os.path.realpath(path))
     draft = target.parent / f".mark1-{secrets.token_hex(4)}.part"
     try:
         if target.exists() and not target.is_file():

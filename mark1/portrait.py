@@ -24,7 +24,8 @@ def learned(machine: "Machine") -> Figure:
         for place, (name, weights) in enumerate(zip(machine.classes, maps, strict=False), 1):
             axes = figure.add_subplot(rows, columns, place)
             axes.imshow(weights, cmap=plots.SIGNED, vmin=-reach, vmax=reach)
-            axes.set_title(str(name) if len(str(name)) <= 12 else f"{str(name)[:11]}…", fontsize=10)
+            title = " ".join(str(name).split())
+            axes.set_title(title if len(title) <= 12 else f"{title[:11]}…", fontsize=10)
             axes.set_axis_off()
         rest = f" (the first {MOST} classes)" if len(machine.classes) > MOST else ""
         caption = f"Light on amber cells speaks for the class, on blue cells against it{rest}."

@@ -69,7 +69,9 @@ def train(
 
     learned = machine.score(retinas, deck.labels)
     tested = machine.score(exam_retinas, exam.labels) if exam else None
-    if learned.accuracy < 1:
+    if learned.accuracy < 1 and machine.settings.procedure == "spontaneous":
+        note("Note: with no teacher, groups get their names by chance, so 0% can be a clean split.")
+    elif learned.accuracy < 1:
         for obstacle in report.obstacles:
             note(f"Note: {obstacle}.")
     if as_json:
