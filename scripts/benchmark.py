@@ -90,9 +90,10 @@ def compare(deck: mark1.Deck, a_units: int, repeats: int) -> None:
             if not np.array_equal(peer.coef_, machine.weights):
                 sys.exit(f"The weights differ from those of {name}.")
         predicting[name], _ = best_time(lambda p=peer, s=sparse: p.predict(layer(s)), repeats)
-    training["mlpack"], model = best_time(train_mlpack, repeats)
+    # Once only: mlpack's binding holds on to gigabytes after each call.
+    training["mlpack"], model = best_time(train_mlpack, 1)
     work = lambda: mlpack.perceptron(input_model=model, test=layer())["predictions"]  # noqa: E731
-    predicting["mlpack"], _ = best_time(work, repeats)
+    predicting["mlpack"], _ = best_time(work, 1)
 
     print(f"\n{len(deck):,} cards, {a_units:,} A-units; the weights equal scikit-learn's")
     show(f"train, {PASSES} passes", training)

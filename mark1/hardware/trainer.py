@@ -70,7 +70,7 @@ class Training:
         mark = machine.bookmark
         if mark and mark.so_far.cards < len(retinas) and mark.deck == self._checksum:
             self._began, self._pass = mark.began, mark.so_far
-        self._order = self._deal()
+        self._deal()
         if not epochs:
             self.report.stopped = "epochs"
 
@@ -95,8 +95,9 @@ class Training:
         size = 2 ** (SLICE // (positions.nbytes + 8 * positions.shape[1])).bit_length()
         try:
             while count > 0 and not self.done:
+                turns = slice(self._pass.cards, self._pass.cards + min(count, size))
                 with self.machine.potentiometers.all_or_nothing():
-                    shown = self._show(self._order[self._pass.cards :][: min(count, size)])
+                    shown = self._show(self._order[turns], self._truth[turns])
                 self._record(shown)
                 count -= len(shown.cards)
                 yield shown
@@ -104,11 +105,10 @@ class Training:
             if self._pass.cards:
                 self.machine.bookmark = Bookmark(self._checksum, self._began, self._pass)
 
-    def _show(self, cards: NDArray[np.int64]) -> Shown:
+    def _show(self, cards: NDArray[np.int64], truth: NDArray[np.int32]) -> Shown:
         machine = self.machine
         bay, rule = machine.potentiometers.bay, self._rule()
         activity, rows, lit = self._activity(cards)
-        truth = self.targets.take(cards)
         named = self._name(truth)
         signs = np.where(machine.codes, 1, -1).astype(np.int8)
         if self._sums.shape[1] < len(cards):  # kept, since fresh memory is slow to touch
@@ -144,7 +144,8 @@ class Training:
         optics = (s.threshold, s.dead_cells, machine.alive.tobytes())
         if self._kept is None or self._kept[0] != optics:
             self._kept = (optics, *machine.excite(self.retinas))
-        return self._kept[1], cards, self._kept[2].take(cards)
+        _, activity, lit = self._kept
+        return activity, cards, lit.take(cards)
 
     def _name(self, truth: NDArray[np.int32]) -> NDArray[np.int32]:
         """The classes that the trainer calls out."""
@@ -196,13 +197,15 @@ class Training:
         machine.bookmark = None
         self._began, self._pass = machine.presentations, Pass()
         if self.shuffle and not self.done:
-            self._order = self._deal()
+            self._deal()
 
-    def _deal(self) -> NDArray[np.int64]:
-        if not self.shuffle or len(self.retinas) == 1:
-            return np.arange(len(self.retinas))
-        rng = Dice.ORDER.generator(self.machine.settings.seed, self._began)
-        return rng.permutation(len(self.retinas))
+    def _deal(self) -> None:
+        """Put the cards in order for a pass."""
+        self._order: NDArray[np.int64] = np.arange(len(self.retinas))
+        self._truth = self.targets
+        if self.shuffle and len(self.retinas) > 1:
+            Dice.ORDER.generator(self.machine.settings.seed, self._began).shuffle(self._order)
+            self._truth = self.targets.take(self._order)
 
     @cached_property
     def _checksum(self) -> int:
