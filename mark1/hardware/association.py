@@ -56,30 +56,33 @@ def _fire(
     for first in range(0, len(retinas), BATCH):
         batch = retinas[first : first + BATCH]
         _transpose(batch, cells)
+        width = min(BATCH, -(-len(batch) // 64) * 64)  # whole vectors
         for word in range(len(alive)):
             for byte in range(8):
                 unit = word * 64 + byte * 8
                 eight = min(8, units - unit)
                 if eight <= 0:
                     break
-                net[:] = 0
+                for bit in range(8):
+                    for card in range(width):
+                        net[bit, card] = 0
                 for wire in range(excitatory.shape[1]):
                     for bit in range(eight):
                         cell = excitatory[unit + bit, wire]
-                        for card in range(BATCH):
+                        for card in range(width):
                             net[bit, card] += cells[cell, card]
                 for wire in range(inhibitory.shape[1]):
                     for bit in range(eight):
                         cell = inhibitory[unit + bit, wire]
-                        for card in range(BATCH):
+                        for card in range(width):
                             net[bit, card] -= cells[cell, card]
-                for card in range(BATCH):
+                for card in range(width):
                     bits = np.uint8(0)
                     for bit in range(8):
                         fires = net[bit, card] >= np.int8(threshold)
                         bits |= np.uint8(1 << bit) if fires else np.uint8(0)
                     firing[byte, card] = bits
-            for card in range(BATCH):
+            for card in range(width):
                 joined = np.uint64(0)
                 for byte in range(8):
                     joined |= np.uint64(firing[byte, card]) << np.uint64(8 * byte)
