@@ -192,10 +192,10 @@ def test_an_untrained_machine_has_a_report_too(write, text):
 def test_an_interruption_keeps_the_machine_and_its_history(command, write, monkeypatch):
     show = Training._show
 
-    def interrupted(training, cards):
+    def interrupted(training, *cards):
         if training.report.epochs == 3:
             raise KeyboardInterrupt
-        return show(training, cards)
+        return show(training, *cards)
 
     monkeypatch.setattr(Training, "_show", interrupted)
     status, _, err = command("run", write('[machine]\nprocedure = "forced"\n' + BARS))
