@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 import mark1
+from mark1.panel import work
 
 HERE = Path(__file__).parent
 
@@ -24,3 +25,12 @@ def test_format_1():
     # The same cards as pictures, so that a change to the camera cannot go unnoticed.
     pictures = np.hsplit(np.asarray(Image.open(HERE / "cards.png")), 12)
     assert machine.predict(machine.see(pictures)) == answers[:12]
+
+
+def test_format_1_of_the_panels_kept_work():
+    kept = work.read(HERE / "1.mark1work")
+    drawn, by_hand = kept.drawings
+    assert (kept.source, drawn.label, by_hand.label) == ("letters:AEOX", "É", "gone")
+    assert np.array_equal(kept.machine.weights, mark1.Machine.load(HERE / "1.mark1").weights)
+    assert np.array_equal(drawn.picture, np.asarray(Image.open(HERE / "cards.png"))[:, 48:96])
+    assert by_hand.picture.tolist() == np.eye(20, dtype=bool).tolist()
