@@ -1,6 +1,7 @@
-"""The one exception that bad input raises."""
+"""The one exception that bad input raises, and help in wording it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -14,3 +15,20 @@ def nearest(word: str, known: Iterable[str]) -> str:
     if close := get_close_matches(word, choices, n=1):
         return f"did you mean {close[0]!r}?"
     return f"choose from {', '.join(choices)}"
+
+
+@contextmanager
+def within(place: object) -> Iterator[None]:
+    """Put `place` before any complaint."""
+    try:
+        yield
+    except Mark1Error as error:
+        raise Mark1Error(f"{place}: {error}") from None
+
+
+def check_names(given: Iterable[str], known: Iterable[str], noun: str) -> None:
+    names = list(known)
+    for name in given:
+        if name not in names:
+            hint = nearest(name, names) if names else "there is none at all"
+            raise Mark1Error(f"there is no {noun} {name!r}; {hint}")

@@ -105,7 +105,7 @@ def _size(text: str) -> tuple[int, int]:
 def _bench(
     saved: Path | None, source: str | None, course: "Course", settings: dict[str, Any]
 ) -> "Bench":
-    from mark1.hardware.classes import class_numbers
+    from mark1.hardware.classes import check_known
     from mark1.panel import decks
     from mark1.panel.bench import Bench
     from mark1.panel.work import Work
@@ -116,7 +116,7 @@ def _bench(
     seed = machine.settings.seed if machine else settings.get("seed", 0)
     deck = course.load(source, seed) if source else None
     if machine and deck:
-        class_numbers(deck.classes, machine.classes, len(deck.classes))
+        check_known(deck.classes, machine.classes)
     if source:
         source = decks.lasting(source)
     elif machine:
@@ -124,9 +124,8 @@ def _bench(
     else:
         source = decks.FIRST if settings.get("preset", "mark1") == "mark1" else decks.ALPHABET
     if not machine:
-        framing = {"framing": deck.framing} if deck and deck.framing else {}
         classes = deck.classes if deck else decks.classes_of(source or "")
-        machine = mark1.Machine(classes, **framing | settings)
+        machine = mark1.Machine(classes, **(deck.settings if deck else {}) | settings)
     bench = Bench(Work(machine, source), course)
     bench.loaded(deck)
     return bench

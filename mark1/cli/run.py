@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from mark1.cli.console import JsonFlag, err, note, out, print_json, printable, progress_bar
-from mark1.cli.summary import count, machine_line, print_lines
+from mark1.cli.summary import machine_line, print_lines
 from mark1.errors import Mark1Error
+from mark1.plural import counted
 
 if TYPE_CHECKING:
     from mark1.lab import Results
@@ -83,7 +84,7 @@ def conduct(
     (err if as_json else out).print(printable(f"Results are in {results.folder}: open report.html"))
     if failed := summary.get("failed"):
         raise Mark1Error(
-            f"{len(failed):,} of {count(summary['points'], 'point')} failed, and the rest are "
+            f"{len(failed):,} of {counted(summary['points'], 'point')} failed, and the rest are "
             f"kept. The first was {words.failure(failed[0])}"
         )
     if not results.passed:

@@ -12,6 +12,7 @@ from mark1.cli.console import JsonFlag, print_json
 from mark1.cli.options import SavedMachine
 from mark1.errors import Mark1Error
 from mark1.files import check_writable, replacing
+from mark1.plural import counted
 
 if TYPE_CHECKING:
     from mark1 import Machine
@@ -60,7 +61,7 @@ def show(
     lines = {
         "Machine": summary.machine_line(machine),
         "Classes": ", ".join(map(str, machine.classes)),
-        "Trained": f"{summary.count(machine.presentations, 'card')} shown",
+        "Trained": f"{counted(machine.presentations, 'card')} shown",
         "Motors": summary.stops_line(machine),
     }
     summary.print_lines(lines | {name: str(value) for name, value in settings.items()})

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from mark1.cli.console import out, printable
+from mark1.plural import counted
 
 if TYPE_CHECKING:
     from mark1.hardware.machine import Machine
@@ -17,37 +18,33 @@ def print_lines(lines: dict[str, str]) -> None:
         out.print(printable(text))
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
-
-
 def machine_line(machine: "Machine") -> str:
     s = machine.settings
     return (
         f"{s.preset}{', the 1960 machine' if s.preset == 'mark1' else ''}: "
-        f"{count(s.a_units, 'A-unit')}, {count(machine.r_units, 'R-unit')}, {s.code} code, "
+        f"{counted(s.a_units, 'A-unit')}, {counted(machine.r_units, 'R-unit')}, {s.code} code, "
         f"seed {s.seed}"
     )
 
 
 def stops_line(machine: "Machine") -> str:
     bay = machine.potentiometers
-    return f"{bay.at_stops:,} of {count(len(bay), 'potentiometer')} at their stops"
+    return f"{bay.at_stops:,} of {counted(len(bay), 'potentiometer')} at their stops"
 
 
-def report_line(report: "Report", machine: "Machine") -> str:
-    passes = count(report.epochs, "pass")
+def report_line(report: "Report") -> str:
+    passes = counted(report.epochs, "pass")
     if report.converged:
         return f"after {passes}: the last one needed no correction"
-    if not report.history or machine.settings.procedure != "correct":
+    if not report.history or report.settings.procedure != "correct":
         return f"after the {passes} asked for"
     last = report.history[-1]
-    return f"at the limit of {passes}; the last still corrected {count(last.corrections, 'card')}"
+    return f"at the limit of {passes}; the last still corrected {counted(last.corrections, 'card')}"
 
 
 def score_line(score: "Score") -> str:
     return (
-        f"{score.accuracy:.2%} right of {count(score.total, 'card')}, "
+        f"{score.accuracy:.2%} right of {counted(score.total, 'card')}, "
         f"no answer to {score.no_answer:.2%}"
     )
 

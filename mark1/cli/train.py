@@ -11,9 +11,10 @@ import mark1
 from mark1.cli import summary
 from mark1.cli.console import JsonFlag, note, print_json, progress_bar
 from mark1.cli.options import Cards, Data, Ink, SavedMachine, with_settings
-from mark1.errors import Mark1Error
+from mark1.errors import Mark1Error, within
 from mark1.files import check_writable
 from mark1.hardware.presets import EPOCHS
+from mark1.plural import counted
 from mark1.stimuli import is_built_in, load_deck, test_deck
 
 if TYPE_CHECKING:
@@ -52,8 +53,7 @@ def train(
     if machine:
         machine.change(**settings)
     else:
-        framing = {"framing": deck.framing} if deck.framing else {}
-        machine = mark1.Machine(deck.classes, **framing | settings)
+        machine = mark1.Machine(deck.classes, **deck.settings | settings)
     retinas = _see(machine, deck)
     exam_retinas = _see(machine, exam) if exam else retinas[:0]
 
@@ -95,8 +95,8 @@ def train(
     summary.print_lines(
         {
             "Machine": summary.machine_line(machine),
-            "Deck": f"{deck.name}, {summary.count(len(deck.classes), 'class')}",
-            "Stopped": summary.report_line(report, machine),
+            "Deck": f"{deck.name}, {counted(len(deck.classes), 'class')}",
+            "Stopped": summary.report_line(report),
             "Training": summary.score_line(learned),
             "Test": summary.score_line(tested) if tested else "none; name a deck with --test",
             "Misread": summary.confusion_line(tested or learned),
@@ -136,12 +136,10 @@ def _exam(data: str, seed: int, ink: Ink) -> "Deck":
 
 
 def _see(machine: "Machine", deck: "Deck") -> "Retinas":
-    from mark1.hardware.classes import class_numbers
+    from mark1.hardware.classes import check_known
 
-    try:
-        class_numbers(deck.classes, machine.classes, len(deck.classes))
-    except Mark1Error as error:
-        raise Mark1Error(f"{deck.name}: {error}") from None
+    with within(deck.name):
+        check_known(deck.classes, machine.classes)
     with progress_bar("Aiming the camera"):
         return machine.see(deck.pictures)
 

@@ -31,7 +31,7 @@ def as_classes(classes: Iterable[Any]) -> list[Label]:
     for name in names:
         if not _is_name(name):
             raise Mark1Error(f"a class is named by some text or a number, not by {name!r}")
-    if repeated := [name for name, count in Counter(map(_text, names)).items() if count > 1]:
+    if repeated := [name for name, count in Counter(map(label_text, names)).items() if count > 1]:
         raise Mark1Error(f"the class {repeated[0]!r} is named twice")
     return names
 
@@ -43,16 +43,20 @@ def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArr
         found = f"{len(given):,} labels" if given.ndim == 1 else f"labels of shape {given.shape}"
         raise Mark1Error(f"{cards:,} retinas need one label each, but got {found}")
     if given.dtype == object:
-        given = np.array([_text(label) for label in given], str)
+        given = np.array([label_text(label) for label in given], str)
     distinct, which = _distinct(given)
-    names = [_text(name) for name in distinct.tolist()]
-    places = {_text(name): place for place, name in enumerate(classes)}
+    names = [label_text(name) for name in distinct.tolist()]
+    places = {label_text(name): place for place, name in enumerate(classes)}
     if unknown := [name for name in names if name not in places]:
         raise Mark1Error(
             f"the machine does not know the class{'es' * (len(unknown) > 1)} {_some(unknown)}; "
             f"it knows {_some(list(places))}"
         )
     return np.array([places[name] for name in names], np.int32).take(which)
+
+
+def check_known(names: Sequence[Label], classes: Sequence[Label]) -> None:
+    class_numbers(names, classes, len(names))
 
 
 def _is_name(name: object) -> bool:
@@ -69,14 +73,13 @@ def _distinct(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
         keys = keys.astype(np.intp)
         present = np.bincount(keys) > 0
         found = np.flatnonzero(present).astype(np.uint32)
-        return found.view("<U1") if labels.dtype.kind == "U" else found, (
-            present.cumsum() - 1
-        ).take(keys)
+        which = (present.cumsum() - 1).take(keys)
+        return found.view("<U1") if labels.dtype.kind == "U" else found, which
     distinct = np.unique(labels)
     return distinct, np.searchsorted(distinct, labels)
 
 
-def _text(name: Any) -> str:
+def label_text(name: Any) -> str:
     return str(int(name) if isinstance(name, float) and name.is_integer() else name)
 
 

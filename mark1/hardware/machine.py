@@ -125,7 +125,7 @@ class Machine:
     @property
     def wiring(self) -> NDArray[np.int32]:
         """(A, 400): excitatory minus inhibitory wires from each photocell."""
-        return self.plugboard.counts().astype(np.int32)
+        return self.plugboard.counts()
 
     @property
     def weights(self) -> NDArray[np.float64]:

@@ -31,9 +31,9 @@ class Plugboard:
             _relieve(wires, corners, settings.field, rng)
         return cls(wires[:, : settings.excitatory].copy(), wires[:, settings.excitatory :].copy())
 
-    def counts(self) -> NDArray[np.int8]:
+    def counts(self) -> NDArray[np.int32]:
         """(A, 400): excitatory minus inhibitory wires from each photocell to each A-unit."""
-        counts = np.zeros((len(self.excitatory), CELLS), np.int8)
+        counts = np.zeros((len(self.excitatory), CELLS), np.int32)
         units = np.arange(len(counts))[:, None]
         np.add.at(counts, (units, self.excitatory), 1)
         np.add.at(counts, (units, self.inhibitory), -1)

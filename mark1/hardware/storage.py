@@ -36,11 +36,11 @@ class State(NamedTuple):
     bookmark: Bookmark | None = None
 
 
-class _Version(BaseModel):
+class Versioned(BaseModel):
     format: Annotated[int, Field(ge=1)]
 
 
-class _Header(_Version):
+class _Header(Versioned):
     classes: list[str | int | float | bool]
     settings: dict[str, Any]
     presentations: Annotated[int, Field(ge=0, lt=2**62)]
@@ -90,11 +90,15 @@ def read(path: StrPath) -> State:
     raise Mark1Error(f"cannot open the machine {path}: {cause}")
 
 
+def check_format(header: bytes, newest: int) -> None:
+    if (version := Versioned.model_validate_json(header).format) > newest:
+        raise Mark1Error(f"it has format {version}, and this mark1 reads up to {newest}: upgrade")
+
+
 def _unpack(archive: zipfile.ZipFile) -> State:
     with archive.open(HEADER) as member:
         text = member.read(HEADER_BYTES)
-    if (version := _Version.model_validate_json(text).format) > FORMAT:
-        raise Mark1Error(f"it has format {version}, and this mark1 reads up to {FORMAT}: upgrade")
+    check_format(text, FORMAT)
     header = _Header.model_validate_json(text)
     classes = as_classes(header.classes)
     s = presets.checked(len(classes), header.settings)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from mark1.errors import check_names
 from mark1.files import StrPath
 from mark1.lab.runner import Results, run
-from mark1.lab.schema import check_names
 
 _NAMES = (
     *("alphabet", "typeface", "positions", "noise", "damage", "trainer", "bars", "left-right"),

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.errors import Mark1Error
+from mark1.errors import Mark1Error, check_names, within
 from mark1.lab import words
 from mark1.lab.runfile import Axis, RunFile, Where
-from mark1.lab.schema import SHARES, Measured, Plot, Published, Train, check_names, within
+from mark1.lab.schema import SHARES, Measured, Plot, Published, Train
 
 MOST_PANELS = 12
 

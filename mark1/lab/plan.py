@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from mark1.errors import Mark1Error, nearest
+from mark1.errors import Mark1Error, check_names, nearest, within
 from mark1.hardware import presets
-from mark1.hardware.classes import Label, as_classes, class_numbers
+from mark1.hardware.classes import Label, as_classes, check_known
 from mark1.hardware.machine import Machine
 from mark1.hardware.settings import WIRING, Settings
 from mark1.lab import cards, panels
 from mark1.lab.cards import Packed, Shelf
 from mark1.lab.runfile import Recipe, RunFile
-from mark1.lab.schema import Change, Damage, Save, Showing, Stage, Train, check_names, within
+from mark1.lab.schema import Change, Damage, Save, Showing, Stage, Train
 from mark1.stimuli import load_deck
 from mark1.stimuli.deck import Deck
 
@@ -105,7 +105,7 @@ def prepare(file: RunFile) -> Plan:
         kit = Kit(loaded.classes if loaded else _classes(file, decks), loaded, Shelf(), versions())
         for (source, _), deck in decks.items():
             with within(source):
-                class_numbers(deck.classes, kit.classes, len(deck.classes))
+                check_known(deck.classes, kit.classes)
         setups, wanted = _set_up(file, kit, decks)
         files = {key: Packed.of(decks[key[:2]], key[2]) for key in sorted(wanted, key=str)}
     for key, packed in files.items():
@@ -183,8 +183,7 @@ def _set_up(file: RunFile, kit: Kit, decks: Decks) -> tuple[list[Setup], set[Any
 
 def _settings(recipe: Recipe, kit: Kit, decks: Decks) -> Settings:
     if not kit.loaded:
-        framing = next((deck.framing for deck in decks.values() if deck.framing), None)
-        implied: dict[str, Any] = {"framing": framing} if framing else {}
+        implied = next((deck.settings for deck in decks.values() if deck.settings), {})
         return presets.choose(len(kit.classes), **implied | recipe.settings)
     if fixed := [name for name in recipe.settings if name in WIRING]:
         raise Mark1Error(f"{fixed[0]} cannot go with load: a saved machine is already wired")

@@ -12,11 +12,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from mark1 import limits
-from mark1.errors import Mark1Error
+from mark1.errors import Mark1Error, check_names, within
 from mark1.files import StrPath
 from mark1.hardware.settings import Settings
 from mark1.lab import schema
-from mark1.lab.schema import STAGES, Document, Plot, Published, Stage, Start, check_names, within
+from mark1.lab.schema import STAGES, Document, Plot, Published, Stage, Start
 
 SWEPT_KEYS = ("epochs", "trials", "shuffle", "cards", "repeat", "shift", "probe", "overlap")
 MACHINE = -1  # the place of [machine] among the stages

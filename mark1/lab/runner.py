@@ -7,14 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from mark1.errors import Mark1Error
+from mark1.errors import Mark1Error, within
 from mark1.files import StrPath
 from mark1.hardware.machine import Machine
 from mark1.lab import runfile, single, sweep, workers
 from mark1.lab.bench import Bench, Progress, silent
 from mark1.lab.folder import Folder, claim
 from mark1.lab.plan import Plan, prepare
-from mark1.lab.schema import within
 
 MOST_JOBS = 1024
 

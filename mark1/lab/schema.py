@@ -1,14 +1,12 @@
 """The tables of a run file, and messages that name the key at fault."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from mark1 import limits
-from mark1.errors import Mark1Error, nearest
+from mark1.errors import Mark1Error, check_names
 from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings, Share
 from mark1.lab.formulas import equal_areas
@@ -23,23 +21,6 @@ Names = Annotated[
     BeforeValidator(lambda given: given if isinstance(given, list) else [given]),
     Field(min_length=1),
 ]
-
-
-@contextmanager
-def within(place: object) -> Iterator[None]:
-    """Put `place` before any complaint."""
-    try:
-        yield
-    except Mark1Error as error:
-        raise Mark1Error(f"{place}: {error}") from None
-
-
-def check_names(given: Iterable[str], known: Iterable[str], noun: str) -> None:
-    names = list(known)
-    for name in given:
-        if name not in names:
-            hint = nearest(name, names) if names else "there is none at all"
-            raise Mark1Error(f"there is no {noun} {name!r}; {hint}")
 
 
 def check_settings(settings: dict[str, Any]) -> None:

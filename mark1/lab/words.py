@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from mark1.lab.schema import SHARES, Change, Damage, Probe, Save, Showing, Stage
+from mark1.plural import counted
 
 MEASURES = {
     "accuracy": "Answers right",
@@ -93,7 +94,7 @@ def result(measures: dict[str, Any]) -> str:
         return ""
     text = f"{figure('accuracy', measures['accuracy'])} right of {measures['total']:,} cards"
     if "passes" in measures:
-        text += f" after {measures['passes']:,} {'pass' if measures['passes'] == 1 else 'passes'}"
+        text += f" after {counted(measures['passes'], 'pass')}"
     if measures.get("converged"):
         text += ", converged"
     return text

@@ -17,6 +17,7 @@ from mark1.panel.pad import Pad, Picture
 from mark1.panel.run import RISING, Chart, Glimpse, Progress, Run
 from mark1.panel.sight import Sight
 from mark1.panel.work import Drawing, Work
+from mark1.plural import counted
 from mark1.stimuli.deck import Deck
 
 UNDO_DEPTH = 30
@@ -257,7 +258,7 @@ class Bench:
                 result = wording.lesson(self.machine, glimpse.label, shown.answers[0], turned)
                 self.say(f"The card shows {glimpse.label}. {result}")
             else:
-                cards = wording.counted(len(self.run.cards.labels), "card")
+                cards = counted(len(self.run.cards.labels), "card")
                 self.say(
                     f"Pass {report.epochs + 1} of at most {self.course.epochs}, through {cards}."
                 )

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from string import ascii_uppercase, digits
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,18 +13,13 @@ from mark1.hardware.presets import EPOCHS
 from mark1.panel.pad import Picture
 from mark1.panel.work import Work
 from mark1.stimuli import BUILT_IN, is_built_in, load_deck
+from mark1.stimuli.built_in import RECIPES
 from mark1.stimuli.deck import Deck
 
 FIRST = "letters:AEOX"
 ALPHABET = "letters"
 OFFERED = ("letters:EX", FIRST, "letters:AEHIOSTX", *BUILT_IN)
-_CLASSES = {
-    ALPHABET: list(ascii_uppercase),
-    "digits": list(digits),
-    "shapes": ["ellipse", "rectangle", "triangle"],
-    "bars": ["horizontal", "vertical"],
-    "left-right": ["left", "right"],
-}
+_SUITABLE = (ALPHABET, "digits", "shapes", "bars", "left-right")
 
 
 class Course(NamedTuple):
@@ -68,13 +62,14 @@ def lasting(source: str) -> str:
 
 def classes_of(source: str) -> list[str]:
     """The classes of a deck of letters, known without drawing it."""
-    return list(source.partition(":")[2] or ascii_uppercase)
+    return list(source.partition(":")[2] or RECIPES[ALPHABET].classes)
 
 
 def suiting(classes: Sequence[Any]) -> str | None:
     """The built-in deck that has cards for these classes, if one does."""
     names = [str(name) for name in classes]
-    for source, known in _CLASSES.items():
+    for source in _SUITABLE:
+        known = RECIPES[source].classes
         if set(names) == set(known):
             return source
         if set(names) < set(known) and len(known[0]) == 1:

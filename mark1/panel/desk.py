@@ -10,12 +10,13 @@ import pygame
 
 from mark1.errors import Mark1Error
 from mark1.files import check_writable
-from mark1.panel import decks, errands, film, wording, workshop
+from mark1.panel import decks, errands, film, workshop
 from mark1.panel.bench import Bench
 from mark1.panel.chore import Chore
 from mark1.panel.controls import Action
 from mark1.panel.dialog import ROWS, Choice, Dialog
 from mark1.panel.work import check_room
+from mark1.plural import counted
 
 LONGEST_NAME = 40
 
@@ -53,7 +54,7 @@ class Desk:
         self.dialog = Dialog(
             "DECK",
             "A deck of other classes builds a new machine. “My drawings” holds the "
-            f"{wording.counted(len(work.drawings), 'drawing')} that you have taught.",
+            f"{counted(len(work.drawings), 'drawing')} that you have taught.",
             {
                 "FROM A FILE": self.ask_to_open,
                 "EXPORT DRAWINGS": self.closing(errands.export_drawings, self.folder),

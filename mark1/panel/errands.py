@@ -13,7 +13,7 @@ from mark1.hardware.machine import Machine
 from mark1.panel import decks, work, workshop
 from mark1.panel.bench import Bench
 from mark1.panel.pad import NewCard, Picture
-from mark1.panel.wording import counted
+from mark1.plural import counted
 from mark1.stimuli.readers.folder import write_folder
 
 MACHINE_SUFFIX = ".mark1"
@@ -82,10 +82,7 @@ def export_drawings(bench: Bench, parent: Path) -> None:
         raise Mark1Error("there are no drawings to export: teach some first")
 
     def export() -> None:
-        try:
-            write_folder(folder, [d.picture for d in drawings], [d.label for d in drawings])
-        except OSError as error:
-            raise Mark1Error(f"cannot write {folder}: {error.strerror}") from error
+        write_folder(folder, [d.picture for d in drawings], [d.label for d in drawings])
 
     done = f"Exported {counted(len(drawings), 'drawing')} to {folder.name} in {parent}"
     bench.later("Exporting…", export, lambda _: bench.say(done))

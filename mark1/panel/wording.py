@@ -9,12 +9,9 @@ from mark1.errors import Mark1Error
 from mark1.hardware.machine import Machine
 from mark1.hardware.report import Report
 from mark1.panel.sight import Sight
+from mark1.plural import counted
 
 WELCOME = "Draw on the pad and press TEACH, or press RUN to train on a deck."
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"
 
 
 def percent(share: float) -> str:

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from PIL import Image
-from pydantic import BaseModel
 
 from mark1 import limits
 from mark1.errors import Mark1Error
@@ -20,6 +19,7 @@ from mark1.files import replacing
 from mark1.hardware import presets
 from mark1.hardware.camera.pictures import grey
 from mark1.hardware.machine import Machine
+from mark1.hardware.storage import Versioned, check_format
 from mark1.panel.pad import Picture
 
 FORMAT = 1
@@ -69,11 +69,7 @@ def departures(machine: Machine) -> dict[str, Any]:
     return presets.departures(settings, len(machine.classes)) | {"preset": settings.preset}
 
 
-class _Version(BaseModel):
-    format: int
-
-
-class _Header(_Version):
+class _Header(Versioned):
     deck: str | None
     labels: list[str]
 
@@ -108,8 +104,7 @@ def _unpack(archive: zipfile.ZipFile) -> Work:
     if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
         raise Mark1Error(f"it unpacks to more than {limits.UNPACKED_BYTES // 2**30} GiB")
     text = archive.read("work.json")
-    if (version := _Version.model_validate_json(text).format) > FORMAT:
-        raise Mark1Error(f"it has format {version}, and this mark1 reads up to {FORMAT}: upgrade")
+    check_format(text, FORMAT)
     header = _Header.model_validate_json(text)
     with TemporaryDirectory() as folder:
         machine = Machine.load(archive.extract("machine.mark1", folder))

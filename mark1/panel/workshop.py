@@ -10,8 +10,9 @@ from mark1.hardware import presets
 from mark1.hardware.machine import Machine
 from mark1.panel import decks
 from mark1.panel.bench import Bench
-from mark1.panel.wording import counted, percent
+from mark1.panel.wording import percent
 from mark1.panel.work import Work, check_room, departures
+from mark1.plural import counted
 from mark1.stimuli.deck import Deck
 
 KNOCKED_SHARE = 0.1

@@ -21,6 +21,11 @@ class Deck:
     classes: list[str]
     framing: Literal["fixed"] | None = None
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the deck asks of a new machine, unless its user says otherwise."""
+        return {"framing": self.framing} if self.framing else {}
+
     def __len__(self) -> int:
         return len(self.labels)
 

@@ -15,7 +15,7 @@ from mark1.panel.controls import Control, Key
 from mark1.panel.layout import MODULES, Box, Point
 from mark1.panel.probe import Probe, from_turn, response_name, to_turn
 from mark1.panel.views.view import GLOWS, Filaments, View
-from mark1.panel.wording import counted
+from mark1.plural import counted
 
 ANGLES = 70  # pointer positions on either side of the middle
 MOTOR_SPEED = 0.3  # of the way to a stop, in a second

@@ -17,7 +17,7 @@ from mark1.panel.probe import response_name, to_turn
 from mark1.panel.views.bay import Knobs
 from mark1.panel.views.retina import cell_centres, draw_lamps, draw_sockets
 from mark1.panel.views.view import View
-from mark1.panel.wording import counted
+from mark1.plural import counted
 
 _RETINA = PLUGBOARD.part(22, 49, 160, 160)
 _JACKS = PLUGBOARD.part(236, 50, 0, 158)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from mark1 import limits
 from mark1.errors import Mark1Error
+from mark1.hardware.classes import label_text
 
 
 @contextmanager
@@ -68,4 +69,4 @@ def _text(label: object, path: Path) -> str:
             raise Mark1Error(f"{path}: the label {label!r} is not UTF-8 text") from error
     if isinstance(label, float) and not np.isfinite(label):
         raise Mark1Error(f"{path}: a label is missing ({label})")
-    return str(int(label) if isinstance(label, float) and label.is_integer() else label)
+    return label_text(label)

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from mark1 import plots
+from mark1.plural import counted
 from mark1.textbook.checks import Floats
 from mark1.textbook.network import Network
 from mark1.textbook.presenting import words
@@ -47,7 +48,7 @@ def lesson(
         "as close as you like to any continuous curve on a closed interval. Each hidden unit "
         "supplies one bend, and the output adds them up.",
         f"These {activation} networks learn {len(TAUGHT)} points of a curve for "
-        f"{words.count(epochs, 'epoch')}. The error is the root mean square at the "
+        f"{counted(epochs, 'epoch')}. The error is the root mean square at the "
         f"{len(BETWEEN)} points halfway between, which they never see.",
         words.table(
             ("hidden units", "parameters", "error"),
@@ -74,7 +75,7 @@ def _draw(networks: list[Network], errors: list[float], figure: Figure) -> None:
         axes.plot(x, curve(x), color=plots.AMBER, linewidth=5, alpha=0.55, label="the curve")
         axes.plot(x, network.outputs(x), color=plots.BLUE, label="the network")
         axes.set(xlim=(x[0], x[-1]), ylim=(-1.6, 1.6), yticks=(-1, 0, 1))
-        axes.set_title(f"{words.count(network.sizes[1], 'hidden unit')}: error {error:.2g}")
+        axes.set_title(f"{counted(network.sizes[1], 'hidden unit')}: error {error:.2g}")
     figure.legend(handles=list(fits[0].lines), loc="outside lower center", ncols=2, fontsize=10)
 
     widths = [network.sizes[1] for network in networks]

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from mark1 import plots
+from mark1.plural import counted
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import separable
 from mark1.textbook.perceptron import History, Perceptron
@@ -52,8 +53,8 @@ def lesson(seed: int = 0, rate: float = 1.0, epochs: int = 100, points: int = 60
             ),
         ),
         "Now put one point labelled 0 in the middle of the 1s. No line fits, the theorem is "
-        f"silent, and the rule never settles: after {words.count(restless.epochs, 'epoch')} it "
-        f"has made {words.count(sum(restless.mistakes), 'mistake')}, {restless.mistakes[-1]:,} of "
+        f"silent, and the rule never settles: after {counted(restless.epochs, 'epoch')} it "
+        f"has made {counted(sum(restless.mistakes), 'mistake')}, {restless.mistakes[-1]:,} of "
         "them in the last.",
     ]
     numbers = {

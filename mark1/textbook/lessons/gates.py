@@ -7,6 +7,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 
 from mark1 import plots
+from mark1.plural import counted
 from mark1.textbook.data import GATE_INPUTS, GATES
 from mark1.textbook.perceptron import History, Perceptron
 from mark1.textbook.presenting import drawing, words
@@ -56,7 +57,7 @@ def lesson(rate: float = 1.0, epochs: int = 100) -> Lesson:
         words.table(("gate", "targets", "outputs", "ends with", ""), *rows),
         "A line can separate the 1s from the 0s of AND, OR and NAND, and given time the rule "
         "finds one. No line does so for XOR. There each correction undoes an earlier one: the rule "
-        f"made {words.count(attempts['XOR'].history.mistakes[-1], 'mistake')} in its last epoch, "
+        f"made {counted(attempts['XOR'].history.mistakes[-1], 'mistake')} in its last epoch, "
         "and would go on for ever.",
     ]
     return Lesson(paragraphs, numbers, (11.5, 6.2), partial(_draw, attempts))
@@ -75,7 +76,7 @@ def _attempt(targets: tuple[int, ...], rate: float, epochs: int) -> Attempt:
 
 
 def _outcome(history: History) -> str:
-    epochs = words.count(history.epochs, "epoch")
+    epochs = counted(history.epochs, "epoch")
     return f"settled in {epochs}" if history.converged else f"unsettled after {epochs}"
 
 
@@ -104,7 +105,7 @@ def _draw(attempts: dict[str, Attempt], figure: Figure) -> Film:
             planes[name].shade(neuron)
             planes[name].ring_mistakes(neuron)
             planes[name].axes.set_title(
-                f"{name}, after {words.count(made, 'correction')}\n{words.weights_of(neuron, 4)}"
+                f"{name}, after {counted(made, 'correction')}\n{words.weights_of(neuron, 4)}"
             )
 
     return Film(frames, turn_to, pace=0.7)

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from mark1 import plots
+from mark1.plural import counted
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import separable
 from mark1.textbook.perceptron import Perceptron
@@ -34,8 +35,8 @@ def lesson(seed: int = 0, rate: float = 0.1, epochs: int = 100, points: int = 10
         "The weights are an arrow at right angles to the line, pointing to the side that outputs "
         f"1. A mistake adds {rate:g} times the point to the arrow, or takes it away, and so turns "
         "the line towards putting that point right.",
-        f"After {words.count(len(steps) - 1, 'correction')} in "
-        f"{words.count(history.epochs, 'epoch')} it has {words.weights_of(neuron, 3)}, and "
+        f"After {counted(len(steps) - 1, 'correction')} in "
+        f"{counted(history.epochs, 'epoch')} it has {words.weights_of(neuron, 3)}, and "
         + (
             f"still gets {errors[-1]:,} wrong. More epochs would finish the job."
             if errors[-1]
@@ -82,6 +83,6 @@ def _draw(
         arrow.set_data(x=foot * dx, y=foot * dy, dx=0.3 * dx, dy=0.3 * dy)
         curve.reach(steps[frame])
         axes.set_title(words.weights_of(neuron, 2))
-        chart.set_title(f"After {words.count(steps[frame], 'correction')}: {errors[frame]:,} wrong")
+        chart.set_title(f"After {counted(steps[frame], 'correction')}: {errors[frame]:,} wrong")
 
     return Film(len(steps), turn_to, pace=0.3)

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from matplotlib.figure import Figure
 
+from mark1.plural import counted
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import moons
 from mark1.textbook.network import Network
@@ -56,7 +57,7 @@ def lesson(
         "The perceptron's line lies wherever its last mistake left it. Logistic regression "
         "softens the step into a sigmoid, so its line can settle where the loss is least; but it "
         "is still a line. Hidden layers with a nonlinear activation can bend the boundary. "
-        f"After {words.count(epochs, 'epoch')} the network's {loss} loss is {losses[-1]:.3f}. It "
+        f"After {counted(epochs, 'epoch')} the network's {loss} loss is {losses[-1]:.3f}. It "
         f"gets {wrong[2]:,} of the test points wrong; the better line gets {min(wrong[:2]):,}.",
     ]
     numbers = dict(zip(("perceptron", "logistic", "mlp"), scores, strict=True))

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from mark1 import plots
+from mark1.plural import counted
 from mark1.textbook.checks import Bits, Floats
 from mark1.textbook.data import GATE_INPUTS, GATES
 from mark1.textbook.network import Network
@@ -68,9 +69,9 @@ def lesson(
         "(b) Wire it at random, as the Mark I does. Its retina sees a patch for x, a patch for y, "
         f"and a bar that is always lit. Of its {machine.a_units} A-units, {machine.nonlinear} "
         "happen to treat the two patches together as more, or less, than the sum of their parts. "
-        f"The motors find them: after {words.count(machine.epochs, 'epoch')} the R-unit's lamp "
+        f"The motors find them: after {counted(machine.epochs, 'epoch')} the R-unit's lamp "
         f"shows {words.bits(machine.outputs)}.",
-        f"(c) Learn it, by backpropagation. After {words.count(epochs, 'epoch')} a {network.shape} "
+        f"(c) Learn it, by backpropagation. After {counted(epochs, 'epoch')} a {network.shape} "
         f"network outputs {words.bits(f'{value:.2f}' for value in network.outputs(GATE_INPUTS))}"
         + (", which rounds to XOR." if learnt == XOR else f". {_why_not(hidden, activation)}"),
     ]
@@ -191,4 +192,4 @@ def _draw_machine(axes: Axes, chart: Axes, machine: MachineRun) -> None:
     chart.axhline(0, color=plots.INK, linewidth=1)
     chart.margins(y=0.18)
     chart.set(xlabel="x y", yticks=[0])
-    chart.set_title(f"The R-unit's sum\nafter {words.count(machine.epochs, 'epoch')}", fontsize=10)
+    chart.set_title(f"The R-unit's sum\nafter {counted(machine.epochs, 'epoch')}", fontsize=10)

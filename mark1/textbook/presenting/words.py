@@ -12,10 +12,6 @@ def tidy(value: float) -> float:
     return round(float(value), 9) + 0.0
 
 
-def count(many: int, noun: str) -> str:
-    return f"{many:,} {noun}{'' if many == 1 else 's'}"
-
-
 def bits(values: Iterable[object]) -> str:
     return " ".join(map(str, values))
 
