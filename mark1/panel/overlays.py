@@ -56,10 +56,10 @@ def help_(canvas: Canvas, views: Sequence[View]) -> None:
             w = view.box.w - 44
             h = len(wrapped(text, 16.5, w - 36)) * 16.5 * 1.3 + 60
             box = Box.around(view.box.centre, w, h)
-            box = box._replace(y=BAY.y + 20) if view.box == BAY else box
+            box = box._replace(y=BAY.y + 8) if view.box == BAY else box
             _card(canvas, box, heading)
             canvas.paragraph(text, box.part(18, 43, w - 36, h - 50), 16.5, INK)
-    box = BAY.part(22, 178, BAY.w - 44, 336)
+    box = BAY.part(22, 166, BAY.w - 44, 346)
     _card(canvas, box, "KEYS")
     canvas.text("Press any key or click to go back", (box.right - 18, box.y + 25), 14, FADED, RIGHT)
     cells = box.part(18, 48, box.w - 36, box.h - 62).grid(2, len(KEYS) // 2)
