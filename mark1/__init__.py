@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 from mark1.errors import Mark1Error
 
 if TYPE_CHECKING:
-    from mark1.hardware.machine import Machine
-    from mark1.hardware.recording import Recording
     from mark1.hardware.settings import Settings
+    from mark1.machine.machine import Machine
+    from mark1.machine.recording import Recording
     from mark1.operating.operator import Operator
     from mark1.reading import classify, read
     from mark1.stimuli import load_deck
@@ -29,9 +29,9 @@ __all__ = [
 # Imported on first use, so that `mark1 --help` does not wait for numba.
 _HOMES = {
     "Deck": "mark1.stimuli.deck",
-    "Machine": "mark1.hardware.machine",
+    "Machine": "mark1.machine.machine",
     "Operator": "mark1.operating.operator",
-    "Recording": "mark1.hardware.recording",
+    "Recording": "mark1.machine.recording",
     "Settings": "mark1.hardware.settings",
     "classify": "mark1.reading",
     "load_deck": "mark1.stimuli",

@@ -14,9 +14,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from mark1 import camera
 from mark1.errors import Mark1Error, check_names
-from mark1.hardware.machine import Machine
 from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import SIDE, Settings
+from mark1.machine.machine import Machine
 from mark1.stimuli.bar_chart import BarChart
 from mark1.stimuli.readers.cards import side_of
 

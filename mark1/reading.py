@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mark1 import camera
 from mark1.camera import Character, Polarity
-from mark1.hardware.classes import Label
-from mark1.hardware.machine import Machine
+from mark1.machine.classes import Label
+from mark1.machine.machine import Machine
 
 NO_INK = "the camera sees no ink"
 TIE = "the best two classes tie"

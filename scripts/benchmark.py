@@ -24,8 +24,8 @@ from sklearn.linear_model import Perceptron
 from threadpoolctl import threadpool_info
 
 import mark1
-from mark1.hardware.compiled.threads import threads
 from mark1.plural import counted
+from mark1.threads import threads
 
 ROOT = Path(__file__).parents[1]
 TRAINING, TEST = "train-images-idx3-ubyte.gz", "t10k-images-idx3-ubyte.gz"

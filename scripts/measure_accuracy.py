@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 import mark1
-from mark1.hardware.confidence import DOUBTFUL
+from mark1.machine.confidence import DOUBTFUL
 
 MNIST = "mnist"
 

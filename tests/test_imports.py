@@ -8,17 +8,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
+MACHINE = {"hardware", "camera", "machine"}
 MAY_IMPORT = {
-    "camera": set(),
-    "hardware": {"camera"},
-    "stimuli": {"camera", "hardware"},
-    "textbook": {"hardware"},
-    "operating": {"camera", "hardware", "stimuli"},
-    "lab": {"camera", "hardware", "stimuli"},
-    "panel": {"camera", "hardware", "stimuli", "operating"},
-    "cli": {"camera", "hardware", "stimuli", "operating", "textbook", "lab", "panel"},
+    "hardware": set(),
+    "camera": {"hardware"},
+    "machine": MACHINE,
+    "stimuli": MACHINE,
+    "textbook": MACHINE,
+    "operating": {*MACHINE, "stimuli"},
+    "lab": {*MACHINE, "stimuli"},
+    "panel": {*MACHINE, "stimuli", "operating"},
+    "cli": {*MACHINE, "stimuli", "operating", "textbook", "lab", "panel"},
 }
-FREE_TO_ALL = {"mark1.hardware.settings", "mark1.hardware.compiled.threads"}
 
 
 def module_name(path):
@@ -54,12 +55,12 @@ def test_imports_run_one_way(part):
     modules = [module for module in IMPORTS if package(module) == part]
     forbidden = {*MAY_IMPORT, "estimator"} - MAY_IMPORT[part] - {part}
     assert modules
-    uses = [(module, name) for module in modules for name in IMPORTS[module] - FREE_TO_ALL]
+    uses = [(module, name) for module in modules for name in IMPORTS[module]]
     assert [(module, name) for module, name in uses if package(name) in forbidden] == []
 
 
 def test_no_modules_import_each_other_in_a_circle():
-    assert "mark1.hardware.machine" in [*TopologicalSorter(IMPORTS).static_order()]
+    assert "mark1.machine.machine" in [*TopologicalSorter(IMPORTS).static_order()]
 
 
 def test_only_the_panel_imports_pygame():

@@ -31,8 +31,8 @@ from mark1.camera.polarity import Polarity, checked
 from mark1.camera.ruled_lines import rub_out_rules
 from mark1.camera.stray_marks import without_stray_marks
 from mark1.errors import UnreadablePictures, within
-from mark1.hardware.compiled.threads import in_parallel
 from mark1.hardware.settings import SIDE, Framing
+from mark1.threads import in_parallel
 
 __all__ = [
     "Character",

@@ -11,7 +11,7 @@ from mark1.camera.loading import LONGEST, Loaded, load
 from mark1.camera.paper import THUMBNAIL
 from mark1.camera.polarity import Polarity
 from mark1.errors import Mark1Error
-from mark1.hardware.compiled.threads import in_parallel
+from mark1.threads import in_parallel
 
 BATCH = 2**19  # pixels seen at a time
 

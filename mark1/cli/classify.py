@@ -97,7 +97,7 @@ def _as_json(result: Result) -> dict[str, Any]:
 
 
 def _remark(answer: "Answer") -> str:
-    from mark1.hardware.confidence import is_doubtful
+    from mark1.machine.confidence import is_doubtful
 
     return answer.cause or ("doubtful" if is_doubtful(answer.confidence) else "")
 

@@ -48,7 +48,7 @@ def is_picture(name: str) -> bool:
 
 
 def unknown_classes(machine: "Machine", deck: "Deck") -> list[str]:
-    from mark1.hardware.classes import label_text
+    from mark1.machine.classes import label_text
 
     known = set(map(label_text, machine.classes))
     return [name for name in deck.classes if name not in known]
@@ -56,7 +56,7 @@ def unknown_classes(machine: "Machine", deck: "Deck") -> list[str]:
 
 def check_known(machine: "Machine", deck: "Deck", advice: str = "") -> None:
     """Before the camera's work, which can be long."""
-    from mark1.hardware.classes import check_known
+    from mark1.machine.classes import check_known
 
     try:
         check_known(deck.classes, machine.classes)

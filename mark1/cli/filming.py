@@ -14,9 +14,9 @@ from mark1.files import check_writable
 
 if TYPE_CHECKING:
     from mark1 import Deck, Machine
-    from mark1.hardware.report import Report
     from mark1.lab import Results
     from mark1.lab.plan import Plan
+    from mark1.machine.report import Report
     from mark1.panel.replay import Episode
 
 MOST_STAGES = 100

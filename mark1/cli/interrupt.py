@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from mark1.files import ENDING_SIGNALS
-from mark1.hardware.compiled import is_compiling
 from mark1.operating.background_task import any_under_way
+from mark1.speed import is_compiling
 
 INTERRUPTED = 130
 

@@ -82,7 +82,7 @@ def _check_export(path: Path, names: list[str], saved: Path) -> None:
 def _export(machine: "Machine", path: Path, names: list[str]) -> None:
     import numpy as np
 
-    from mark1.hardware.wiring_table import WiringTable
+    from mark1.machine.wiring_table import WiringTable
 
     tables: dict[str, Any] = {"weights": machine.weights} if "weights" in names else {}
     header, rows = "", machine.weights

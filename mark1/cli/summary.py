@@ -9,9 +9,9 @@ from mark1.cli.console import out, printable
 from mark1.plural import counted
 
 if TYPE_CHECKING:
-    from mark1.hardware.machine import Machine
-    from mark1.hardware.report import Report
-    from mark1.hardware.score import Score
+    from mark1.machine.machine import Machine
+    from mark1.machine.report import Report
+    from mark1.machine.score import Score
     from mark1.stimuli.deck import Deck
 
 

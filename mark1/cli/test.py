@@ -15,7 +15,7 @@ from mark1.stimuli import load_deck
 
 if TYPE_CHECKING:
     from mark1 import Deck, Machine
-    from mark1.hardware.score import Score
+    from mark1.machine.score import Score
 
 LISTED = 20  # misread cards that are named in text
 MOST_CLASSES = 100  # in a confusion matrix in text
@@ -88,8 +88,8 @@ def test(
 
 def _compare(machines: dict[str, "Machine"], deck: "Deck", as_json: bool) -> None:
     """A pupil's machine may lack a class. It then gets those cards wrong, and the table says so."""
-    from mark1.hardware.classes import class_numbers
-    from mark1.hardware.score import Score
+    from mark1.machine.classes import class_numbers
+    from mark1.machine.score import Score
 
     seen, results, rows = {}, [], []
     for name, machine in machines.items():

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from mark1.errors import Mark1Error, within
 from mark1.files import StrPath
-from mark1.hardware.machine import Machine
-from mark1.hardware.recording import Recording
 from mark1.lab import runfile, single_run, sweep, workers
 from mark1.lab.folder import ResultsFolder, claim
 from mark1.lab.output.tables import Graph
 from mark1.lab.plan import Plan, prepare
 from mark1.lab.results import Row, RunSummary, SweepSummary
 from mark1.lab.stages import Progress, StageOutcome, StageRunner, silent
+from mark1.machine.machine import Machine
+from mark1.machine.recording import Recording
 
 MOST_JOBS = 1024
 

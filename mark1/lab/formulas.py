@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import CELLS
+from mark1.machine.machine import Machine
 
 PAIRS = 32
 

@@ -12,16 +12,17 @@ from typing import Any, NamedTuple
 
 from mark1.errors import Mark1Error, within
 from mark1.files import checksum
-from mark1.hardware import presets, wirings
-from mark1.hardware.classes import Label, as_classes, check_known
-from mark1.hardware.machine import Machine
+from mark1.hardware import presets
 from mark1.hardware.settings import WIRING, Settings
-from mark1.hardware.wiring_table import WiringTable
 from mark1.lab.cards import DataFiles, PackedCards, Seen
 from mark1.lab.decks import OpenDecks, check_size, open_decks
 from mark1.lab.output import tables
 from mark1.lab.runfile import Combination, RunFile
 from mark1.lab.schema import ChangeStage, DamageStage, ProbeStage, SaveStage, TrainStage, showings
+from mark1.machine import wirings
+from mark1.machine.classes import Label, as_classes, check_known
+from mark1.machine.machine import Machine
+from mark1.machine.wiring_table import WiringTable
 from mark1.stimuli import is_built_in
 from mark1.stimuli.deck import Deck
 

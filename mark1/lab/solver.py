@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import CELLS
 from mark1.lab import formulas
 from mark1.lab.results import Measures
+from mark1.machine.machine import Machine
 
 NO_LEAD = 1e-7  # the solver's own tolerance
 

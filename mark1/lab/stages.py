@@ -8,10 +8,6 @@ from itertools import zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.machine import Machine
-from mark1.hardware.recording import Recording
-from mark1.hardware.report import Report
-from mark1.hardware.score import Score
 from mark1.lab import formulas, solver
 from mark1.lab.cards import DataFiles, ShownCards, deal
 from mark1.lab.results import Measures, Row, Verdict
@@ -26,6 +22,10 @@ from mark1.lab.schema import (
     ZeroStage,
     showings,
 )
+from mark1.machine.machine import Machine
+from mark1.machine.recording import Recording
+from mark1.machine.report import Report
+from mark1.machine.score import Score
 
 TRIALS_AT_ONCE = 10_000
 HISTORY = ("stage", "pass", "cards", "errors", "corrections", "watched_accuracy")

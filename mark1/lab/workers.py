@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
 from mark1.lab.plan import Design, Inputs, versions
 from mark1.lab.results import Measures
 from mark1.lab.schema import SaveStage, Stage
 from mark1.lab.stages import StageRunner
+from mark1.machine.machine import Machine
 
 PATIENCE = 10  # seconds to wait for a scheduler, and again for its first worker
 

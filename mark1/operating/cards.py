@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from mark1.camera import grey, is_retinas
 from mark1.camera.pictures import several
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import CELLS, SIDE
 from mark1.hardware.shake import shaken
+from mark1.machine.machine import Machine
 from mark1.operating.pad import Picture
 from mark1.operating.work import Work
 from mark1.stimuli.deck import Deck

@@ -15,7 +15,7 @@ from typing import Any
 from mark1 import limits
 from mark1.camera import grey
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating import decks, wording
 from mark1.operating.cards import Card
 from mark1.operating.command_queue import CommandQueue, QueuedCall

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware.machine import Machine
-from mark1.hardware.score import Score
+from mark1.machine.machine import Machine
+from mark1.machine.score import Score
 from mark1.operating import decks
 from mark1.operating.cards import Cards, of_deck, of_drawings
 from mark1.operating.work import Work

@@ -9,7 +9,7 @@ from PIL import Image
 
 from mark1.errors import Mark1Error
 from mark1.files import unused
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating import decks, wording, work
 from mark1.operating.operator import Operator
 from mark1.plural import counted

@@ -10,8 +10,8 @@ import numpy as np
 from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
-from mark1.hardware.classes import Label, as_classes, check_known, label_text
-from mark1.hardware.machine import Machine
+from mark1.machine.classes import Label, as_classes, check_known, label_text
+from mark1.machine.machine import Machine
 from mark1.operating import decks, rebuilding, teaching, wording
 from mark1.operating.cards import Cards, as_picture, of_drawings
 from mark1.operating.decks import DeckLoader, DeckOptions

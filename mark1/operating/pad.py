@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.geometry import Point, segment
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 
 Picture = NDArray[Any]  # grey, or 20 x 20 bool for a finished retina
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import CELLS
+from mark1.machine.machine import Machine
 from mark1.operating import rebuilding
 from mark1.operating.operator import Operator
 from mark1.operating.undo import Change

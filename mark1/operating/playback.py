@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating import wording
 from mark1.operating.cards import Card
 from mark1.operating.explanation import ExplanationStage, sentences

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware import presets
-from mark1.hardware.classes import Label, label_text
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import CELLS
+from mark1.machine.classes import Label, label_text
+from mark1.machine.machine import Machine
 from mark1.operating import decks
 from mark1.operating.work import Work
 from mark1.stimuli import is_built_in

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.hardware.machine import Machine
-from mark1.hardware.report import Report
-from mark1.hardware.trainer import Shown, Training
+from mark1.machine.machine import Machine
+from mark1.machine.report import Report
+from mark1.machine.trainer import Shown, Training
 from mark1.operating.cards import Card, Cards
 from mark1.operating.decks import DeckOptions
 

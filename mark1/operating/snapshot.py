@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.machine import Machine
 from mark1.hardware.retina import as_retinas, expose
 from mark1.hardware.settings import CELLS, SIDE
+from mark1.machine.machine import Machine
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from mark1.hardware.classes import check_known
-from mark1.hardware.machine import Machine
+from mark1.machine.classes import check_known
+from mark1.machine.machine import Machine
 from mark1.operating import decks, files
 from mark1.operating.operator import Operator
 from mark1.operating.work import Work

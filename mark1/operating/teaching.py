@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating.cards import Card, Cards, of_drawings
 from mark1.operating.run import Progress
 from mark1.operating.work import Drawing, Work

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from mark1.hardware.compiled import FEW
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating.cards import Cards
 
 

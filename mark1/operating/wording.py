@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from mark1.errors import Mark1Error
-from mark1.hardware.classes import label_text
-from mark1.hardware.confidence import is_doubtful
-from mark1.hardware.machine import Machine
 from mark1.hardware.presets import R_UNITS_1960
-from mark1.hardware.report import Report
+from mark1.machine.classes import label_text
+from mark1.machine.confidence import is_doubtful
+from mark1.machine.machine import Machine
+from mark1.machine.report import Report
 from mark1.operating import decks
 from mark1.operating.run import DeckRun, Progress
 from mark1.operating.snapshot import Snapshot

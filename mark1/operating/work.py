@@ -8,9 +8,9 @@ from pathlib import Path
 from PIL import Image
 
 from mark1.files import replacing
-from mark1.hardware.classes import label_text
-from mark1.hardware.machine import Machine
 from mark1.hardware.settings import Framing
+from mark1.machine.classes import label_text
+from mark1.machine.machine import Machine
 from mark1.operating.error_curve import ErrorCurve
 from mark1.operating.pad import Picture
 from mark1.stimuli.readers.formats.work_file import FORMAT, WorkHeader, opened, picture

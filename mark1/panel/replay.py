@@ -11,8 +11,8 @@ import numpy as np
 from PIL import Image
 
 from mark1.gif import save_gif
-from mark1.hardware.machine import Machine
-from mark1.hardware.trainer import Training
+from mark1.machine.machine import Machine
+from mark1.machine.trainer import Training
 from mark1.operating.cards import Cards
 from mark1.operating.controller import Controller
 from mark1.operating.error_curve import ErrorCurve

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.operating.controller import Controller
 from mark1.operating.examination import Examiner
 

@@ -11,7 +11,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from mark1 import camera, plots
-from mark1.hardware.confidence import is_doubtful
+from mark1.machine.confidence import is_doubtful
 from mark1.reading import UNREAD, Page, ReadCharacter
 
 MOST = 12  # pictures in one plot

@@ -8,9 +8,9 @@ import numpy as np
 
 from mark1 import limits
 from mark1.errors import Mark1Error, check_names, nearest
-from mark1.hardware.compiled.threads import in_parallel
 from mark1.stimuli.deck import Deck
 from mark1.stimuli.registry import BUILT_IN, NEAT_LETTERS, PREFIX
+from mark1.threads import in_parallel
 
 
 def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:

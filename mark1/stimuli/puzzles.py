@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
 from mark1.hardware.settings import SIDE
-from mark1.hardware.wirings import SPOT_SIDE, SPOTS
+from mark1.machine.wirings import SPOT_SIDE, SPOTS
 
 Labelled = tuple[NDArray[np.bool_], NDArray[np.int64]]  # retinas, and their class numbers
 

@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import mark1
-from mark1.hardware.trainer import Training
+from mark1.machine.trainer import Training
 from tests.cards import blots
 
 E = Path(__file__).parents[2] / "assets" / "drawings" / "E.png"

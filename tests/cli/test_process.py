@@ -40,7 +40,7 @@ def test_a_signal_ends_an_endless_run_and_keeps_what_was_learned(tmp_path, name)
     program = """
 import signal, sys
 from mark1.cli import main
-from mark1.hardware.trainer import Training
+from mark1.machine.trainer import Training
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 finish = Training.finish

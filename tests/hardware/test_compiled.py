@@ -18,7 +18,7 @@ from hypothesis import given, settings
 import mark1
 from mark1.hardware import rule
 from mark1.hardware.compiled import partner
-from mark1.hardware.compiled.threads import in_parallel
+from mark1.threads import in_parallel
 from tests.cards import blots, machines, running
 
 ROOT = Path(__file__).parents[2]
@@ -42,7 +42,7 @@ def expected():
 
 @pytest.mark.parametrize("threads", [1, 3, 16])
 def test_any_thread_count(expected, monkeypatch, threads):
-    monkeypatch.setattr("mark1.hardware.compiled.threads.threads", lambda: threads)
+    monkeypatch.setattr("mark1.threads.threads", lambda: threads)
     assert fingerprint() == expected
 
 

@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw
 
 import mark1
 from mark1 import lab, stimuli
-from mark1.hardware.trainer import Training
+from mark1.machine.trainer import Training
 from tests.lab.files import contents, save_blocks, table
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "assets" / "runs").glob("*.toml"))

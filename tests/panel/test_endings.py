@@ -7,7 +7,7 @@ import pygame
 import pytest
 
 import mark1
-from mark1.hardware.report import Pass
+from mark1.machine.report import Pass
 from mark1.operating import wording
 from tests.panel.looking import layout, run_to_the_end, teach
 

@@ -11,7 +11,7 @@ import numpy as np
 import pygame
 import pytest
 
-from mark1.hardware.trainer import Training
+from mark1.machine.trainer import Training
 from mark1.operating import work
 from mark1.panel.art import colours
 from mark1.panel.controls import Key

@@ -14,7 +14,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from mark1.hardware.compiled.threads import pool
+from mark1.threads import pool
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 
 from mark1.hardware.compiled.layout import STAMP, Activity, Bay, Notes, aligned, copied
-from mark1.hardware.compiled.threads import in_background, threads
+from mark1.threads import in_background, threads
 
 Result = TypeVar("Result")
 

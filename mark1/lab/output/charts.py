@@ -12,11 +12,11 @@ from matplotlib.ticker import LogLocator, NullLocator
 from numpy.typing import NDArray
 
 from mark1 import plots
-from mark1.hardware.machine import Machine
 from mark1.lab.output import wording
 from mark1.lab.output.tables import MOST_GRAPHS, Graph, Series
 from mark1.lab.schema import SHARES, YES_OR_NO
 from mark1.lab.stages import StageOutcome, StageRunner
+from mark1.machine.machine import Machine
 from mark1.plots import figures
 
 DASHES = ("-", "--", ":", "-.")

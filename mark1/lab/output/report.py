@@ -16,8 +16,6 @@ from scipy.ndimage import gaussian_filter
 
 from mark1 import plots
 from mark1.hardware import retina
-from mark1.hardware.machine import Machine
-from mark1.hardware.score import Score
 from mark1.hardware.settings import SIDE, Settings
 from mark1.lab.output import charts, wording
 from mark1.lab.output.tables import Graph
@@ -25,6 +23,8 @@ from mark1.lab.plan import Plan
 from mark1.lab.results import RunSummary, Summary, SweepSummary
 from mark1.lab.schema import TestStage
 from mark1.lab.stages import StageOutcome, StageRunner
+from mark1.machine.machine import Machine
+from mark1.machine.score import Score
 from mark1.plots import figures
 
 MOST_MAPS = 100

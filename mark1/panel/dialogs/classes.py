@@ -5,7 +5,7 @@ import unicodedata
 from functools import partial
 
 from mark1.errors import Mark1Error
-from mark1.hardware.classes import as_classes
+from mark1.machine.classes import as_classes
 from mark1.operating.operator import Operator
 from mark1.panel.controls import Action
 from mark1.panel.dialogs.dialog import Choice, Dialog

@@ -2,8 +2,7 @@
 
 import math
 
-from mark1.hardware.compiled import is_compiling
-from mark1.hardware.confidence import is_doubtful
+from mark1.machine.confidence import is_doubtful
 from mark1.operating.explanation import ExplanationStage
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
@@ -12,6 +11,7 @@ from mark1.panel.layout import Layout
 from mark1.panel.state import PanelState
 from mark1.panel.views.view import View
 from mark1.reading import UNREAD
+from mark1.speed import is_compiling
 
 LONGEST = 9  # characters of a text that the answer has room for
 WARMING_UP = (

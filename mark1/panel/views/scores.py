@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from mark1.hardware.classes import label_text
-from mark1.hardware.score import Score
+from mark1.machine.classes import label_text
+from mark1.machine.score import Score
 from mark1.operating.background_task import BackgroundValue
 from mark1.operating.examination import Examination
 from mark1.operating.wording import complaint, percent

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from mark1.hardware.machine import Machine
+from mark1.machine.machine import Machine
 from mark1.panel.layout import Box
 
 

@@ -97,7 +97,7 @@ def cards() -> NDArray[np.bool_]:
 
 
 def run_machine(seed: int) -> MachineRun:
-    from mark1.hardware.machine import Machine
+    from mark1.machine.machine import Machine
 
     # In a binary code, two classes need just one R-unit.
     machine = Machine([0, 1], "mark1", code="binary", framing="fixed", seed=seed)

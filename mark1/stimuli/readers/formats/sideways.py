@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from mark1.errors import Mark1Error
-from mark1.hardware.classes import label_text
+from mark1.machine.classes import label_text
 from mark1.stimuli.readers.cards import RawCards
 from mark1.stimuli.readers.files import File
 

@@ -16,7 +16,7 @@ from pydantic import NonNegativeInt
 from mark1.camera import grey
 from mark1.errors import Mark1Error
 from mark1.hardware.settings import SIDE
-from mark1.hardware.storage import Versioned, check_format
+from mark1.machine.storage import Versioned, check_format
 from mark1.stimuli.readers.cards import RawCards
 from mark1.stimuli.readers.files import File, check_limits
 

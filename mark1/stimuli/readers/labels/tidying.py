@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mark1 import limits
 from mark1.errors import Mark1Error
-from mark1.hardware.classes import label_text
+from mark1.machine.classes import label_text
 from mark1.stimuli.readers.files import check_limits, in_order
 from mark1.stimuli.readers.formats.text import number_or_nan
 

@@ -14,21 +14,22 @@ from numpy.typing import ArrayLike, NDArray
 from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
-from mark1.hardware import confidence, presets, response, retina, storage, wirings
+from mark1.hardware import presets, response, retina
 from mark1.hardware.association import AssociationUnits
-from mark1.hardware.classes import Label, Labels, as_classes, class_numbers
 from mark1.hardware.compiled import FEW
 from mark1.hardware.compiled.layout import Codes
-from mark1.hardware.compiled.threads import in_parallel
 from mark1.hardware.plugboard import Plugboard, as_numbers, whole_numbers
 from mark1.hardware.potentiometers import TICKS, Potentiometers
 from mark1.hardware.randomness import RandomStream
-from mark1.hardware.read_only import ReadOnlyList, read_only, refusal
-from mark1.hardware.recording import Recording
-from mark1.hardware.report import Bookmark, Report
-from mark1.hardware.score import Score
 from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings
-from mark1.hardware.trainer import Training
+from mark1.machine import confidence, storage, wirings
+from mark1.machine.classes import Label, Labels, as_classes, class_numbers
+from mark1.machine.read_only import ReadOnlyList, read_only, refusal
+from mark1.machine.recording import Recording
+from mark1.machine.report import Bookmark, Report
+from mark1.machine.score import Score
+from mark1.machine.trainer import Training
+from mark1.threads import in_parallel
 
 
 class Machine:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.classes import Label
 from mark1.hardware.response import NO_ANSWER
+from mark1.machine.classes import Label
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from mark1 import Machine, Mark1Error, Recording
-from mark1.hardware import recording
+from mark1.machine import recording
 from tests.cards import blots
 
 CARDS = blots("ABC", 100)

@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.hardware import presets
-from mark1.hardware.classes import Label
 from mark1.hardware.retina import Retinas
 from mark1.hardware.settings import Settings
+from mark1.machine.classes import Label
 
 POOR = 0.1  # the share of errors that calls for an explanation
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from PIL import Image, ImageDraw
 
 import mark1
-from mark1.hardware.confidence import is_doubtful
+from mark1.machine.confidence import is_doubtful
 from tests.cards import blots, machines
 
 

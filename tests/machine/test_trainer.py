@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import mark1
-from mark1.hardware import activity_cache, trainer
+from mark1.machine import activity_cache, trainer
 from tests.cards import blots, machines, seen
 
 

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from mark1.hardware.association import AssociationUnits
 from mark1.hardware.compiled import FEW
 from mark1.hardware.compiled.layout import CHUNK, Activity
-from mark1.hardware.compiled.threads import ahead
 from mark1.hardware.retina import Retinas, is_steady
 from mark1.hardware.settings import Settings
+from mark1.threads import ahead
 
 KEPT_BYTES = 2**29  # past this, the A-units fire afresh on every pass
 

@@ -9,20 +9,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.hardware.activity_cache import ActivityCache, Cards
 from mark1.hardware.association import AssociationUnits
-from mark1.hardware.classes import Label
 from mark1.hardware.compiled import FEW
 from mark1.hardware.compiled.layout import Activity, Bay, Codes
 from mark1.hardware.compiled.partner import with_partner
 from mark1.hardware.potentiometers import Potentiometers
 from mark1.hardware.randomness import FACES, RandomStream
-from mark1.hardware.recording import Recording
-from mark1.hardware.report import Bookmark, Pass, Report
 from mark1.hardware.response import NO_ANSWER
 from mark1.hardware.retina import Retinas, is_steady
 from mark1.hardware.rule import PROCEDURES, Rule, learn
 from mark1.hardware.settings import Settings
+from mark1.machine.activity_cache import ActivityCache, Cards
+from mark1.machine.classes import Label
+from mark1.machine.recording import Recording
+from mark1.machine.report import Bookmark, Pass, Report
 
 SLICE = 2**30  # cards times positions, between two looks at Ctrl-C
 

@@ -17,11 +17,11 @@ from mark1 import limits
 from mark1.errors import Mark1Error, validating, within
 from mark1.files import StrPath, replacing
 from mark1.hardware import presets
-from mark1.hardware.classes import Label, as_classes
 from mark1.hardware.plugboard import Plugboard, whole_numbers
 from mark1.hardware.potentiometers import to_ticks
-from mark1.hardware.report import Bookmark
 from mark1.hardware.settings import BOLDER, CELLS, Settings
+from mark1.machine.classes import Label, as_classes
+from mark1.machine.report import Bookmark
 
 FORMAT = 2
 HEADER = "machine.json"

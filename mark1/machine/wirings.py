@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from mark1.errors import Mark1Error, nearest
 from mark1.files import StrPath
-from mark1.hardware import presets, wiring_table
+from mark1.hardware import presets
 from mark1.hardware.plugboard import Plugboard, as_table
 from mark1.hardware.randomness import RandomStream
 from mark1.hardware.settings import CELLS, SIDE, Settings
-from mark1.hardware.wiring_table import WiringTable
+from mark1.machine import wiring_table
+from mark1.machine.wiring_table import WiringTable
 
 SPOTS = [(row, column) for row in (3, 9) for column in (2, 8, 14)]  # the parity deck's, by a corner
 SPOT_SIDE = 4

@@ -1,0 +1,1 @@
+"""`Machine`, which joins the hardware to the camera, and trains, scores and saves it."""
