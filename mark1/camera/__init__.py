@@ -24,7 +24,7 @@ from mark1.camera.filters import Mask
 from mark1.camera.framing import frame
 from mark1.camera.ink import find_ink
 from mark1.camera.loading import grey, load
-from mark1.camera.opening import check_size
+from mark1.camera.opening import check_size, is_picture_file
 from mark1.camera.page import Character, Judge, may_be_several, split
 from mark1.camera.pictures import PictureFile, is_retinas, several
 from mark1.camera.polarity import Polarity, checked
@@ -41,6 +41,7 @@ __all__ = [
     "UnreadablePictures",
     "find_characters",
     "grey",
+    "is_picture_file",
     "is_retinas",
     "load",
     "look",

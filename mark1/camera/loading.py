@@ -56,14 +56,20 @@ def load(picture: Any, name: str = "the picture", longest: int = LONGEST) -> Loa
         plain = pixels.dtype == np.uint8 and pixels.shape[2] == 1 and max(pixels.shape) <= longest
         if plain and pixels.max() == 255:
             return Loaded(pixels[..., 0], name, shape)  # as most pictures of a data set are
+        told: Literal["dark"] | None = "dark" if is_below_zero(pixels) else None
         pixels = _shrunk(pixels, name, longest)
         if (cover := _cover(pixels)) is not None:  # whatever shows is ink, unless it is a stencil
             return Loaded(
                 _opaque(~cover), name, shape, "dark" if (cover > 127).mean() < 0.7 else None
             )
-        return Loaded(_opaque(pixels), name, shape)
+        return Loaded(_opaque(pixels), name, shape, told)
     except MemoryError as error:
         raise Mark1Error(f"cannot read {name}: there is not enough memory for it") from error
+
+
+def is_below_zero(pixels: NDArray[Any]) -> bool:
+    """Say whether the paper is 0 and the ink is negative, as `with_polarity` may leave them."""
+    return pixels.dtype.kind in "if" and bool(pixels.min() < 0 and pixels.max() <= 0)
 
 
 def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:

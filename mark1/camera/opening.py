@@ -1,6 +1,8 @@
 """Picture files and PIL images as arrays, the right way up, or a message that says why not."""
 
 import io
+import os
+import re
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -24,6 +26,30 @@ OTHER_FILES = {
     "work saved by the panel, not a picture": ".mark1work",
     "in a format that cannot be opened; export it as JPEG or PNG": ".jxl .dng .cr2 .cr3 .nef .arw",
 }
+# Pillow has plugins for some of these, but such a file is never meant as a picture.
+NOT_PICTURES = re.compile(r"\.(txt|md|[ct]sv|jsonl?|xml|np[yz]|h5|hdf|mpe?g)")
+# These are pictures even if Pillow cannot open them, so that they are named in an error.
+PICTURES = re.compile(
+    r"\.(png|jpe?g|hei[cf]|hif|avif|jx[lr]|svgz?|pdf|e?ps|ai|xcf|kra|ora|pdn|procreate|odg|djvu"
+    r"|exr|emf|dng|cr[23w]|nef|arw|orf|raf|rw2|raw)"
+)
+
+
+def is_picture_file(name: str | os.PathLike[str], source: Source | None = None) -> bool:
+    """Say whether a file is meant as a picture, by its suffix or else by its contents.
+
+    The contents are read from `source` (a path, a member of a zip, or bytes) if that is given.
+    With `source=b""`, only the name counts.
+    """
+    suffix = os.path.splitext(name)[1].lower()  # noqa: PTH122 (a Path takes ten times as long)
+    if NOT_PICTURES.fullmatch(suffix):
+        return False
+    if PICTURES.fullmatch(suffix) or suffix in Image.registered_extensions():
+        return True
+    source = os.fspath(name) if source is None else source
+    with suppress(Exception), _file(source) as file, _opened(file, os.fspath(name)):
+        return True
+    return False
 
 
 def file_pixels(source: Source, name: str) -> NDArray[Any]:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from numpy.lib.mixins import NDArrayOperatorsMixin
 from numpy.typing import NDArray
 from PIL import Image
 
@@ -35,45 +34,6 @@ class PictureFile(os.PathLike[str]):
 
     def __str__(self) -> str:
         return self.name
-
-
-@dataclass(eq=False)
-class PictureArray(NDArrayOperatorsMixin):
-    """Pixels that would mislead the camera about which tone is the ink, and the truth of it.
-
-    It stands in for the array. Indexing, scaling and joining keep the ink; other sums may turn
-    the tones over, and give a plain array.
-    """
-
-    pixels: NDArray[Any]
-    ink: Any
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
-        return np.array(self.pixels, dtype, copy=copy)
-
-    def __len__(self) -> int:
-        return len(self.pixels)
-
-    def __getitem__(self, key: Any) -> Any:
-        part = self.pixels[key]
-        return PictureArray(part, self.ink) if np.ndim(part) > 1 else part
-
-    def __getattr__(self, name: str) -> Any:
-        if name.startswith("_"):
-            raise AttributeError(name)
-        return getattr(self.pixels, name)
-
-    def astype(self, dtype: Any) -> "PictureArray":
-        return PictureArray(self.pixels.astype(dtype), self.ink)
-
-    def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
-        result = getattr(ufunc, method)(*map(np.asarray, inputs), **options)
-        scaled = ufunc in (np.divide, np.multiply) and np.ndim(inputs[-1]) == 0 < inputs[-1]
-        return PictureArray(result, self.ink) if scaled else result
-
-    def __array_function__(self, function: Any, _: Any, arguments: Any, options: Any) -> Any:
-        result = function._implementation(*arguments, **options)
-        return PictureArray(result, self.ink) if function is np.concatenate else result
 
 
 def is_retinas(pictures: Any) -> bool:

@@ -81,9 +81,9 @@ def test_a_given_tone_outlasts_slices_pickles_scaling_and_joining():
     assert (see(pickle.loads(pickle.dumps(paper_as_ink))[2], "fixed") == whole[2]).all()
     assert (see(paper_as_ink.astype(float) / 255, "fixed") == whole).all()
     assert (see(np.concatenate([paper_as_ink[:2], paper_as_ink[2:]]), "fixed") == whole).all()
-    assert (see(255 - paper_as_ink, "fixed") == see(CARDS, "fixed")).all()
+    assert (see(CARDS, "fixed", "light") == whole).all()
     assert paper_as_ink.shape == CARDS.shape
-    assert np.mean(paper_as_ink) == CARDS.mean()
+    assert type(paper_as_ink) is np.ndarray
 
 
 @pytest.mark.parametrize("ink", [None, "dark"])

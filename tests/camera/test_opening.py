@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageOps
 
 from mark1 import Mark1Error
-from mark1.camera import UnreadablePictures, see
+from mark1.camera import UnreadablePictures, is_picture_file, see
 from tests.camera.photos import drawing, on_white
 
 INK = (drawing(canvas=(128, 96)) > 0.5).astype(np.float32)
@@ -185,3 +185,14 @@ def test_all_unreadable_pictures_are_named_at_once():
     with pytest.raises(UnreadablePictures, match=r"picture 2.*picture 3.*and 5 more") as refusal:
         see([CLEAN] + [b"notes"] * 25, "centre")
     assert list(refusal.value.causes) == list(range(1, 26))
+
+
+def test_a_picture_file_is_known_by_its_suffix_or_its_contents(tmp_path):
+    pillow_heif.from_pillow(CLEAN.convert("RGB")).save(tmp_path / "from-a-phone")
+    (tmp_path / "scan.001").write_bytes(saved("png"))
+    (tmp_path / "notes").write_text("P1 is the first page")
+    pictures = ["IMG_1.HEIC", "lost.png", "a.webp", "scan.pdf", "from-a-phone", "scan.001"]
+    others = ["notes", "cards.csv", "cards.h5", "m.mark1", "lost", ""]
+    assert [name for name in pictures + others if is_picture_file(tmp_path / name)] == pictures
+    assert is_picture_file("member", saved("png"))
+    assert not is_picture_file(tmp_path / "scan.001", b"")

@@ -131,8 +131,8 @@ def test_the_tone_of_the_set_holds_for_a_card_that_would_mislead(tmp_path):
     images[5] = np.pad(np.zeros((2, 2)), 3, constant_values=16)  # a bold O that fills its box
     deck = load_deck(npz(tmp_path, images=images))
     assert see(images[5], "fixed").mean() < 0.3
-    assert see(deck.pictures[5], "fixed").mean() > 0.7
-    assert see(deck.pictures[5:6], "fixed").mean() > 0.7
+    assert see(deck.pictures, "fixed")[5].mean() > 0.7
+    assert see(deck.pictures[5:6], "fixed", deck.ink).mean() > 0.7
 
 
 def test_ink_overrules_the_pictures(tmp_path):
