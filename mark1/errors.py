@@ -17,7 +17,7 @@ class ReadOnlyError(Mark1Error, AttributeError):
 
 
 class UnreadablePictures(Mark1Error):
-    """`causes` has a message for each, by its place among the pictures."""
+    """Some pictures could not be read. `causes` has a message for each, by its number."""
 
     def __init__(self, causes: dict[int, str]) -> None:
         super().__init__(causes)
@@ -25,11 +25,25 @@ class UnreadablePictures(Mark1Error):
 
     def __str__(self) -> str:
         named, more = list(self.causes.values())[:NAMED], len(self.causes) - NAMED
-        return "; ".join(named + [f"and {more:,} more cannot be read"] * (more > 0))
+        if more > 0:
+            named.append(f"and {more:,} more cannot be read")
+        return "; ".join(named)
+
+
+def printable(text: str, keep: str = "") -> str:
+    """Write control characters, and bytes that were never text, as escapes such as \\x1b.
+
+    The result cannot steer a terminal or break an SVG. Characters in `keep` stay as they are.
+    """
+
+    def escape(odd: re.Match[str]) -> str:
+        return odd[0] if odd[0] in keep else ascii(odd[0])[1:-1]
+
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]", escape, text)
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
-    """A hint to put after a complaint about `word`: the closest known word, or all of them."""
+    """Return a hint for a mistyped word: the closest known word, or else all of them."""
     choices = list(known)
     if close := get_close_matches(word, choices, n=1):
         return f"did you mean {close[0]!r}?"
@@ -37,14 +51,14 @@ def nearest(word: str, known: Iterable[str]) -> str:
 
 
 def some(things: Sequence[object], most: int = 5) -> str:
-    """The first few things, and how many more there are."""
+    """List the first few things, and say how many more there are."""
     more = f" and {len(things) - most:,} more" if len(things) > most else ""
     return ", ".join(map(str, things[:most])) + more
 
 
 @contextmanager
 def within(place: object) -> Iterator[None]:
-    """Put `place` before any complaint."""
+    """Put `place`, such as a file's name, before the message of a Mark1Error in the block."""
     try:
         yield
     except Mark1Error as error:
@@ -53,7 +67,7 @@ def within(place: object) -> Iterator[None]:
 
 @contextmanager
 def validating(noun: str) -> Iterator[None]:
-    """Turn pydantic's complaints about a setting or a key, the `noun`, into ours."""
+    """Turn pydantic's errors into Mark1Errors. `noun` says what was checked, such as "key"."""
     from pydantic import ValidationError
 
     try:
@@ -71,6 +85,7 @@ def validating(noun: str) -> Iterator[None]:
 
 
 def check_names(given: Iterable[str], known: Iterable[str], noun: str) -> None:
+    """Refuse the first given name that is not a known one, with a hint."""
     names = list(known)
     for name in given:
         if name not in names:

@@ -24,7 +24,10 @@ ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTE
 
 @contextmanager
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
-    """Open a draft beside `path`, which takes its place only once it is complete."""
+    """Open a draft beside `path`, which takes its place only once it is complete.
+
+    This replaces any file. For a name that a user gave, use `mark1.outputs.writing`.
+    """
     with _draft(path) as (draft, target):
         _clear_drafts_once(target.parent)
         with draft.open("wb") as file:
@@ -49,28 +52,38 @@ def clear_drafts(folder: Path) -> None:
     """Remove the drafts of writers that were killed. A live writer holds its draft's lock."""
     with suppress(OSError):
         for draft in list(folder.glob(f".mark1-{'[0-9a-f]' * 8}.part")):
-            with suppress(OSError), _lock_of(draft):
-                draft.unlink()
+            with suppress(OSError), locked(draft.with_suffix(".lock")) as has_lock:
+                if has_lock:
+                    draft.unlink()
 
 
 _clear_drafts_once = cache(clear_drafts)  # or writing many files would take quadratic time
 
 
-def write_csv(path: StrPath, rows: Iterable[Iterable[object]]) -> None:
-    """A table for a spreadsheet. Beyond ASCII, Excel reads UTF-8 only after a byte-order mark."""
-    csv.writer(table := io.StringIO()).writerows(map(_spreadsheet_cell, row) for row in rows)
+def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
+    """Return a table as a CSV file that any spreadsheet opens rightly.
+
+    Text beyond ASCII gets a byte-order mark, without which Excel does not read UTF-8.
+    """
+    table = io.StringIO()
+    csv.writer(table).writerows(map(_spreadsheet_cell, row) for row in rows)
     text = table.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
+
+
+def write_csv(path: StrPath, rows: Iterable[Iterable[object]]) -> None:
     with replacing(path) as file:
-        file.write(text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace"))
+        file.write(csv_bytes(rows))
 
 
 def checksum(path: Path) -> str:
+    """Return the SHA-256 of a file's contents, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def numbered(path: Path) -> Iterator[Path]:
-    """name.png, name-2.png, name-3.png and so on."""
+    """Yield name.png, name-2.png, name-3.png and so on."""
     yield path
     stem, suffix = (path.name, "") if path.is_dir() else (path.stem, path.suffix)
     for number in count(2):
@@ -78,17 +91,31 @@ def numbered(path: Path) -> Iterator[Path]:
 
 
 def unused(path: Path) -> Path:
-    """`path`, or the first numbered name after it that nothing has."""
+    """Return `path` if nothing has that name, or else the first free numbered name after it."""
     return next(name for name in numbered(path) if not os.path.lexists(name))
 
 
 @contextmanager
-def locked(path: Path) -> Iterator[None]:
-    """Hold a lock that ends with this process. Raises TimeoutError at once if another holds it."""
+def locked(path: Path) -> Iterator[bool]:
+    """Hold a lock file for the block, or raise TimeoutError at once if another process holds it.
+
+    Some drives have no locks. There the block runs all the same, and is given False.
+    """
     from filelock import FileLock
 
-    with FileLock(path, timeout=0):
-        yield
+    lock = FileLock(path, timeout=0, fallback_to_soft=False)  # a soft lock would outlive a kill
+    try:
+        lock.acquire()
+    except TimeoutError:
+        raise
+    except OSError:
+        pass
+    try:
+        yield lock.is_locked
+    finally:
+        with suppress(OSError):  # Windows refuses, and there the library removes it
+            path.unlink()
+        lock.release()
 
 
 @contextmanager
@@ -105,40 +132,29 @@ def uninterrupted() -> Iterator[None]:
 
 
 def _spreadsheet_cell(cell: object) -> object:
-    """Users' text is marked, so that no spreadsheet runs it as a formula."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
     return f"'{cell}" if risky else cell
 
 
 @contextmanager
-def _lock_of(draft: Path) -> Iterator[None]:
-    lock = draft.with_suffix(".lock")
-    with locked(lock):
-        try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows refuses, and there the library removes it
-                lock.unlink()
-
-
-@contextmanager
 def _draft(path: StrPath) -> Iterator[tuple[Path, Path]]:
+    """Make an empty, locked draft, and give it with the real path that it is to replace."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".mark1-{secrets.token_hex(4)}.part"
-    with ExitStack() as lock:
-        try:
-            if target.exists() and not target.is_file():
-                raise Mark1Error(f"cannot write {path}: it is a folder or a device, not a file")
-            if target.exists() and not os.access(target, os.W_OK):
-                raise Mark1Error(f"cannot write {path}: it is read-only")
-            if not target.parent.is_dir():
-                raise Mark1Error(f"cannot write {path}: there is no folder {Path(path).parent}")
-            with suppress(OSError):  # where there are no locks, no draft is cleared either
-                lock.enter_context(_lock_of(draft))
-            draft.touch(exist_ok=False)
-            yield draft, target
-        except OSError as error:
-            raise Mark1Error(f"cannot write {path}: {error.strerror or error}") from error
-        finally:
-            with suppress(OSError):
-                draft.unlink()
+    try:
+        if target.exists() and not target.is_file():
+            raise Mark1Error(f"cannot write {path}: it is a folder or a device, not a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise Mark1Error(f"cannot write {path}: it is read-only")
+        if not target.parent.is_dir():
+            raise Mark1Error(f"cannot write {path}: there is no folder {Path(path).parent}")
+        with locked(draft.with_suffix(".lock")):
+            try:
+                draft.touch(exist_ok=False)
+                yield draft, target
+            finally:
+                with suppress(OSError):
+                    draft.unlink()
+    except OSError as error:
+        raise Mark1Error(f"cannot write {path}: {error.strerror or error}") from error

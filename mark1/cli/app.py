@@ -10,18 +10,24 @@ from mark1.cli import classify, experiment, lesson, panel, read, run, show, test
 from mark1.cli.console import guarded_output, note
 from mark1.errors import Mark1Error
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+COMMANDS = (
+    panel.panel,
+    train.train,
+    test.test,
+    classify.classify,
+    read.read,
+    classify.see,
+    show.show,
+    run.run,
+    experiment.experiment,
+    lesson.lesson,
+)
 
-app.command()(panel.panel)
-app.command()(train.train)
-app.command()(test.test)
-app.command()(classify.classify)
-app.command()(read.read)
-app.command()(classify.see)
-app.command()(show.show)
-app.command()(run.run)
-app.command()(experiment.experiment)
-app.command()(lesson.lesson)
+
+# The plain style of help is the quicker one, and it prints no type beside a switch.
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+for function in COMMANDS:
+    app.command(short_help=function.__doc__)(function)
 
 
 @app.callback(invoke_without_command=True)
@@ -35,9 +41,9 @@ def overview(
 
 
 def _with_command(arguments: list[str] | None) -> list[str] | None:
-    """Where no command is named, the options and the saved file are the panel's."""
+    """Put `panel` before arguments that name no command, but only options or a saved file."""
     words = sys.argv[1:] if arguments is None else arguments
-    commands = {one.callback.__name__ for one in app.registered_commands if one.callback}
+    commands = {function.__name__ for function in COMMANDS}
     first = words[0].lower() if words else "-"
     fits_panel = first not in ("--help", "--version") and (first[:1] == "-" or ".mark1" in first)
     if fits_panel and commands.isdisjoint(words):
@@ -45,11 +51,11 @@ def _with_command(arguments: list[str] | None) -> list[str] | None:
     return arguments  # left to read sys.argv itself, typer expands *.png on Windows
 
 
+@guarded_output()
 def carry_out(arguments: list[str] | None) -> int:
     """Run a command and give its exit status. Whatever the user can mend is told in one line."""
     try:
-        with guarded_output():
-            return app(_with_command(arguments), prog_name="mark1", standalone_mode=False) or 0
+        return app(_with_command(arguments), prog_name="mark1", standalone_mode=False) or 0
     except Mark1Error as error:
         note(f"mark1: {error}")
     except MemoryError:

@@ -1,4 +1,4 @@
-"""`--film`, for `train` and `run`."""
+"""The option `--film` of `train` and `run`, which replays the training on the panel."""
 
 import os
 from pathlib import Path
@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from mark1 import limits
-from mark1.cli import outputs, summary
+from mark1 import limits, outputs
+from mark1.cli import summary
 from mark1.cli.console import note, progress_bar
 from mark1.errors import Mark1Error
-from mark1.files import check_writable
 
 if TYPE_CHECKING:
     from mark1 import Deck, Machine
@@ -26,21 +25,24 @@ FilmOption = Annotated[
 ]
 
 
-def check(path: Path, classes: int, out: Path | None, *data: str) -> None:
-    """Refuse before the work what would be refused after it. `out` is where its results go."""
+def check(path: Path, classes: int, out: Path | None) -> None:
+    """Refuse, before training, a film that could not be made. `out` is the command's --out."""
     if path.suffix.lower() != ".gif":
         raise Mark1Error(f"--film {path} should be the name of a .gif file")
     if classes > limits.PANEL_CLASSES:
         raise Mark1Error(
             f"--film: the panel has room for {limits.PANEL_CLASSES} classes, not {classes}"
         )
-    outputs.check_apart(path, "the data or the results", out, *data)
-    if not (out and out.resolve() == path.resolve().parent):  # which may not be there yet
-        check_writable(path)
+    if out and os.path.realpath(out) == os.path.realpath(path):
+        raise Mark1Error(f"writing the film to {path} would overwrite the results")
+    in_new_folder = out and not out.exists() and out.resolve() == path.resolve().parent
+    if not in_new_folder:
+        outputs.check(path, outputs.FILM)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 
 def check_plan(path: Path, out: Path | None, plan: "Plan") -> None:
+    """Refuse, before it begins, a run that could not be filmed."""
     if plan.file.is_sweep:
         raise Mark1Error(f"--film shows one machine, and {plan.file.path} sweeps lists or seeds")
     if len(plan.file.stages) > MOST_STAGES:
@@ -51,6 +53,7 @@ def check_plan(path: Path, out: Path | None, plan: "Plan") -> None:
 def of_training(
     path: Path, before: "Machine", after: "Machine", deck: "Deck", report: "Report", shuffle: bool
 ) -> None:
+    """Film the training that turned the machine `before` into the machine `after`."""
     from mark1.operating.cards import Cards
     from mark1.panel.replay import Episode
 
@@ -60,6 +63,7 @@ def of_training(
 
 
 def of_run(path: Path, results: "Results") -> None:
+    """Film the stages of a finished run."""
     from mark1.lab.output import wording
     from mark1.lab.schema import TrainStage
     from mark1.operating.cards import Cards

@@ -10,15 +10,17 @@ from mark1.cli.console import JsonFlag
 
 
 def _option(text: str, metavar: str) -> Any:
-    panel = "Options of some lessons (`mark1 lesson` shows which)"
-    return typer.Option(help=text, metavar=metavar, rich_help_panel=panel)
+    """Make an option that only some lessons take. `mark1 lesson` lists which."""
+    return typer.Option(help=f"In some lessons: {text[0].lower()}{text[1:]}", metavar=metavar)
 
 
 def lesson(
     name: Annotated[str | None, typer.Argument(help="Leave it out to list the lessons.")] = None,
     out: Annotated[
         Path | None,
-        typer.Option(help="Save the picture: .gif for the animation, or .png, .svg or .pdf."),
+        typer.Option(
+            metavar="FILE", help="Save the picture: .gif for the animation, or .png, .svg or .pdf."
+        ),
     ] = None,
     show: Annotated[
         bool | None,
@@ -68,10 +70,10 @@ def lesson(
         _print(taught.paragraphs)
     if out:
         taught.save(out)
-        console.err.print(f"Saved {out}")
+        console.note(f"Saved {out}")
     if show is None and not (out or as_json):
         show = animation.can_play()
-        console.err.print(
+        console.note(
             "Close the picture's window to finish."
             if show
             else f"No window can open here. To save the picture, add --out {name}.gif (or .png)."

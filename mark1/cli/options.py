@@ -39,7 +39,9 @@ Rows = Annotated[
         "class. Name the rows from the top, as ABC or heart,star.",
     ),
 ]
-Cards = Annotated[int | None, typer.Option(help="Cards for each class of a built-in deck.")]
+Cards = Annotated[
+    int | None, typer.Option(metavar="N", help="Cards for each class of a built-in deck.")
+]
 
 
 def with_settings(command: Callable[..., None]) -> Callable[..., None]:
@@ -63,11 +65,12 @@ def with_settings(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _option(name: str, field: FieldInfo) -> inspect.Parameter:
+    """Describe one setting as a keyword parameter, from which typer makes an option."""
     kind: Any = field.annotation
     text, metavar = field.description, "FILE" if kind is str else "N"
     if get_origin(kind) is Literal:  # the settings check the word, so every interface says the same
         text, metavar, kind = f"{text} One of: {', '.join(get_args(kind))}.", "NAME", str
-    option = typer.Option(help=text, metavar=metavar, rich_help_panel="Settings")
+    option = typer.Option(help=text, metavar=metavar)
     annotation = Annotated[kind | None, option]
     return inspect.Parameter(
         name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation

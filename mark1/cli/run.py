@@ -60,8 +60,6 @@ def run(
         opened.append(claimed.path)
         if claimed.resumed:
             note(f"Resuming the sweep in {claimed.path}")
-        if claimed.set_aside:
-            note(f"An older mark1 wrote the earlier results: they are now in {claimed.set_aside}")
 
     def approve(plan: "Plan") -> None:
         if film:
@@ -111,7 +109,7 @@ def _print(results: "Results") -> None:
         note(f"Note: {obstacle}.")
     unmet = summary["unmet"] if "points" in summary else []
     for judged in summary["expectations"] if "stages" in summary else unmet[:MOST_LISTED]:
-        out.print("Met:    " if judged["met"] else "NOT MET:", wording.verdict(judged))
+        out.print("Met:    " if judged["met"] else "NOT MET:", printable(wording.verdict(judged)))
     if unmet[MOST_LISTED:]:
         out.print(f"... and {len(unmet) - MOST_LISTED:,} more")
 
@@ -150,5 +148,5 @@ def _print_prose(text: str) -> None:
 
     if text:
         prose = Markdown("", hyperlinks=False)
-        prose.parsed = wording.markdown().parse("\n".join(map(printable, text.splitlines())))
+        prose.parsed = wording.markdown().parse(text)
         out.print(prose, "", width=min(out.width, 88), soft_wrap=False)

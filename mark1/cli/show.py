@@ -1,21 +1,27 @@
-"""`mark1 show`: what is inside a saved machine."""
+"""The command `mark1 show`, which tells what is inside a saved machine."""
 
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 import mark1
-from mark1.cli import outputs, summary
-from mark1.cli.console import JsonFlag, note, print_json
+from mark1 import outputs
+from mark1.cli import summary
+from mark1.cli.console import JsonFlag, print_json
 from mark1.cli.options import SavedMachine
 from mark1.errors import Mark1Error
-from mark1.files import check_writable, replacing
-from mark1.hardware.presets import PRESETS
 from mark1.plural import counted
 
 if TYPE_CHECKING:
     from mark1 import Machine
+
+KINDS = {
+    ("wiring",): outputs.WIRING,
+    ("weights",): outputs.WEIGHTS,
+    ("wiring", "weights"): outputs.WIRING_AND_WEIGHTS,
+}
 
 
 def _file(text: str) -> Any:
@@ -31,20 +37,25 @@ def show(
 ) -> None:
     """Summarise a saved machine, and export its wiring and weights."""
     machine = mark1.Machine.load(saved)
-    exports: dict[Path, list[str]] = {}
+    wanted: dict[Path, list[str]] = {}
     for name, path in ("wiring", wiring), ("weights", weights):
         if path:
-            exports.setdefault(path.absolute(), []).append(name)
-    for path, names in exports.items():
-        _check_export(path, names, saved)
+            wanted.setdefault(path.absolute(), []).append(name)
+    exports = [
+        (path, KINDS[tuple(names)], _exported(machine, path, names))
+        for path, names in wanted.items()
+    ]
+    for path, kind, content in exports:  # so that one refusal leaves every file as it was
+        outputs.check(path, kind, content)
     if plot:
-        outputs.check_plot(plot, saved)
         from mark1 import plots
         from mark1.plots import learned
 
+        plots.check_target(plot)
         plots.save(learned.draw(machine), plot)
-    for path, names in exports.items():
-        _export(machine, path, names)
+    for path, kind, content in exports:
+        with outputs.writing(path, kind) as file:
+            file.write(content)
 
     settings = machine.settings.model_dump()
     if as_json:
@@ -70,31 +81,24 @@ def show(
     summary.print_lines(lines | {name: str(value) for name, value in settings.items()})
 
 
-def _check_export(path: Path, names: list[str], saved: Path) -> None:
-    if path.suffix.lower() not in (".csv", ".npz"):
-        raise Mark1Error(f"cannot export to {path}: the name must end in .csv or .npz")
-    if path.suffix.lower() == ".csv" and len(names) > 1:
-        raise Mark1Error(f"cannot export both tables to {path}: a CSV holds one, an npz both")
-    outputs.check_apart(path, "the machine", saved)
-    check_writable(path)
-
-
-def _export(machine: "Machine", path: Path, names: list[str]) -> None:
+def _exported(machine: "Machine", path: Path, names: list[str]) -> bytes:
+    """Return the named tables as a CSV or an npz file, as the ending of `path` says."""
     import numpy as np
 
     from mark1.machine.wiring_table import WiringTable
 
-    tables: dict[str, Any] = {"weights": machine.weights} if "weights" in names else {}
-    header, rows = "", machine.weights
-    if "wiring" in names:
-        table = WiringTable.of(machine.plugboard, machine.settings)
-        tables |= table.arrays()
-        header, rows = table.csv()
-        threshold = machine.thresholds[0]
-        if table.thresholds is None and threshold != PRESETS["wide"]["threshold"]:
-            note(f"Note: the table holds the wires alone: use it with --threshold {threshold}.")
-    with replacing(path) as file:
-        if path.suffix.lower() == ".npz":
-            np.savez_compressed(file, classes=machine.classes, codes=machine.codes, **tables)
-        else:
-            np.savetxt(file, rows, "%.17g", ",", header=header, comments="")
+    ending, file = path.suffix.lower(), BytesIO()
+    if ending not in (".csv", ".npz"):
+        raise Mark1Error(f"cannot export to {path}: the name must end in .csv or .npz")
+    if ending == ".csv" and len(names) > 1:
+        raise Mark1Error(f"cannot export both tables to {path}: a CSV holds one, an npz both")
+    wiring = WiringTable.of(machine.plugboard, machine.settings) if "wiring" in names else None
+    if ending == ".csv":
+        header, rows = wiring.csv() if wiring else ("", machine.weights)
+        np.savetxt(file, rows, "%.17g", ",", header=header, comments="")
+    else:
+        arrays: dict[str, Any] = wiring.arrays() if wiring else {}
+        if "weights" in names:
+            arrays["weights"] = machine.weights
+        np.savez_compressed(file, classes=machine.classes, codes=machine.codes, **arrays)
+    return file.getvalue()

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 import mark1
-from mark1.cli import data, outputs, summary
+from mark1 import outputs
+from mark1.cli import data, summary
 from mark1.cli.console import JsonFlag, out, print_json, progress_bar
 from mark1.cli.options import DATA_HELP, Ink, Labels, Rows
 from mark1.errors import Mark1Error
-from mark1.files import replacing
 from mark1.stimuli import load_deck
 
 if TYPE_CHECKING:
@@ -30,7 +30,9 @@ def test(
     part: Annotated[
         Literal["train", "test", "validation"], typer.Option(help="The part of data that is split.")
     ] = "test",
-    seed: Annotated[int, typer.Option(help="Seeds the fresh cards of a built-in deck.")] = 0,
+    seed: Annotated[
+        int, typer.Option(metavar="N", help="Seeds the fresh cards of a built-in deck.")
+    ] = 0,
     report: Annotated[
         Path | None, typer.Option(metavar="HTML", help="Write a report with pictures here.")
     ] = None,
@@ -46,7 +48,7 @@ def test(
     if report and len(saved) > 1:
         raise Mark1Error("--report is for one machine at a time")
     if report:
-        outputs.check_text(report, *saved, source, labels)
+        outputs.check(report, outputs.REPORT)
     machines = {str(path): mark1.Machine.load(path) for path in saved}
     with progress_bar("Loading cards"):
         deck = load_deck(source, seed, ink=ink, labels=labels, rows=rows, part=part)
@@ -64,7 +66,7 @@ def test(
         names = [deck.file_name(card) or f"card {card + 1:,}" for card in range(len(deck))]
         names = [name.removeprefix(deck.name).lstrip("/\\") for name in names]
         page = of_score(f"{saved[0]} on {deck.name}", machine, retinas, score, names)
-        with replacing(report) as file:
+        with outputs.writing(report, outputs.REPORT) as file:
             file.write(page.encode(errors="backslashreplace"))
     misread = _misread(score, deck)
     if as_json:

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import mark1
-from mark1.cli import data, filming, outputs, summary
+from mark1 import outputs
+from mark1.cli import data, filming, summary
 from mark1.cli.console import JsonFlag, note, print_json, progress_bar
 from mark1.cli.filming import FilmOption
 from mark1.cli.options import DATA_HELP, Cards, Ink, Labels, Rows, with_settings
@@ -27,7 +28,9 @@ def train(
         list[str], typer.Argument(metavar="DATA...", help=f"{DATA_HELP} Several are pooled.")
     ],
     settings: dict[str, Any],
-    epochs: Annotated[int, typer.Option(min=0, help="The most passes through the deck.")] = EPOCHS,
+    epochs: Annotated[
+        int, typer.Option(min=0, metavar="N", help="The most passes through the deck.")
+    ] = EPOCHS,
     test: Annotated[
         str | None,
         typer.Option(metavar="DATA", help="Test on this, and not on the data's own test part."),
@@ -50,7 +53,9 @@ def train(
 ) -> None:
     """Train a machine on a deck, and test it."""
     if out:
-        outputs.check_machine(out, *sources, test, labels)
+        outputs.check(out, outputs.MACHINE)
+        if out.suffix.lower() == ".mark1work":
+            raise Mark1Error(f"{out} would be taken for the panel's work: end the name in .mark1")
     if test and validation is not None:
         raise Mark1Error("--test and --validation each give the cards to test on; choose one")
     machine = mark1.Machine.load(resume) if resume else None
@@ -74,7 +79,7 @@ def train(
     if exam:
         data.check_known(machine, exam, ". To do without them, give --validation 0.2" * own_test)
     if film:
-        filming.check(film, len(machine.classes), out, *sources)
+        filming.check(film, len(machine.classes), out)
     before, retinas = machine.copy(), data.see(machine, deck)
     exam_retinas = data.see(machine, exam) if exam else retinas[:0]
 

@@ -3,36 +3,36 @@
 Only a file that still matches that list is ever removed or replaced. Any other is the user's.
 """
 
-import errno
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from mark1 import files
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
 from mark1.lab.plan import Plan
 from mark1.lab.results import Row
+from mark1.lab.schema import SaveStage
 
 JOURNAL = "unfinished.jsonl"
 CHECKSUMS = ".checksums"
-LOCK = ".lock"
+LOCK = ".mark1.lock"
 
 
 class ResultsFolder:
+    """A folder that one run has claimed. All of the run's files are written through it."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.resumed = False
-        self.set_aside: Path | None = None  # where results that had no checksums were moved
         lines = (line.partition("  ") for line in _read(path / CHECKSUMS).splitlines())
         self._checksums = {name: sum_ for sum_, _, name in lines if Path(name).name == name}
 
     def save(self, name: str, write: Callable[[Path], object]) -> None:
-        """Have `write` make the file: under another name, if the user's has just taken this one."""
+        """Have `write` make a file, and list it. If a user's file has the name, number ours."""
         path = self.path / name
         with files.uninterrupted():
             if not self._owns(name):
@@ -42,56 +42,49 @@ class ResultsFolder:
             self.append(CHECKSUMS, f"{self._checksums[path.name]}  {path.name}\n")
 
     def append(self, name: str, text: str) -> None:
+        """Add text to the end of the journal or of the list of checksums."""
         try:
             with (self.path / name).open("a", encoding="utf-8") as file:
                 file.write(text)
         except OSError as error:
             raise Mark1Error(f"cannot write {self.path / name}: {error.strerror}") from None
 
-    def write(self, name: str, text: str) -> None:
-        self.save(name, lambda path: _write(path, text))
+    def write(self, name: str, content: str | bytes) -> None:
+        self.save(name, lambda path: _write(path, content))
 
     def write_json(self, name: str, value: object) -> None:
         self.write(name, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
     def write_csv(self, name: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
         cells = [columns, *([row.get(column) for column in columns] for row in rows)]
-        self.save(name, lambda path: files.write_csv(path, cells))
+        self.write(name, files.csv_bytes(cells))
 
     def begin(self, plan: Plan) -> None:
         """Clear away an earlier run's results, and record what this one is."""
-        record = plan.record()
-        unlisted = [] if (self.path / CHECKSUMS).exists() else _unlisted_results(self.path)
-        needed = _file_names(record, plan.file.is_sweep)
-        if in_place := plan.file.path.resolve() == (self.path / "run.toml").resolve():
-            needed.remove("run.toml")
-        for name in sorted(needed.difference(unlisted)):
+        in_place = plan.file.path.resolve() == (self.path / "run.toml").resolve()
+        spared = {"run.toml"} if in_place else set()
+        for name in sorted(_file_names(plan) - spared):
             if os.path.lexists(self.path / name) and not self._owns(name):
                 raise Mark1Error(
                     f"this run would write over {self.path / name}, which is not as a run left "
                     "it: move that file, or name another folder with --out"
                 )
-        spared = {"run.toml"} if in_place else set()
-        if unlisted:
-            self.set_aside = files.unused(self.path / "earlier")
-            self.set_aside.mkdir()
-            for name in set(unlisted) - spared:
-                (self.path / name).rename(self.set_aside / name)
         if not self.resumed:
             for name in filter(self._owns, {*self._checksums, JOURNAL} - spared):
                 (self.path / name).unlink()
             self._checksums = {n: self._checksums[n] for n in spared & self._checksums.keys()}
             self.tidy()
-        self.write_json("settings.json", record)
+        self.write_json("settings.json", plan.record())
         if not in_place:
             self.write("run.toml", plan.file.text)
 
     def tidy(self) -> None:
-        """Leave one line for each file in the list."""
+        """Write the list of checksums afresh, with one line for each file."""
         names = sorted(self._checksums.keys() - {JOURNAL})
         _write(self.path / CHECKSUMS, "".join(f"{self._checksums[n]}  {n}\n" for n in names))
 
     def _owns(self, name: str) -> bool:
+        """Tell whether this file is still exactly as a run wrote it."""
         path = self.path / name
         if name == JOURNAL:  # it grows, so its first line vouches for it
             return bool(_fingerprint(self.path))
@@ -101,7 +94,10 @@ class ResultsFolder:
 
 @contextmanager
 def claim(plan: Plan, out: StrPath | None, overwrite: bool) -> Iterator[ResultsFolder]:
-    """An empty folder, or one that holds this very sweep unfinished, or one to be overwritten."""
+    """Lock a folder for the run, and make it ready.
+
+    The folder must be new or empty, hold this very sweep unfinished, or be one to overwrite.
+    """
     first = Path(f"{plan.file.path.stem}-results" if out is None else out)
     with ExitStack() as lock:
         try:
@@ -124,6 +120,7 @@ def claim(plan: Plan, out: StrPath | None, overwrite: bool) -> Iterator[ResultsF
 
 
 def _first_free(first: Path, plan: Plan, lock: ExitStack) -> ResultsFolder:
+    """Claim the first of NAME, NAME-2 and so on that is new, or holds this sweep unfinished."""
     paths = files.numbered(first)
     while True:
         if not os.path.lexists(path := next(paths)) or _is_resumable(path, plan):
@@ -132,16 +129,13 @@ def _first_free(first: Path, plan: Plan, lock: ExitStack) -> ResultsFolder:
 
 
 def _given(path: Path, plan: Plan, overwrite: bool, lock: ExitStack) -> ResultsFolder:
+    """Claim this folder, or say why the run cannot have it."""
     path.mkdir(parents=True, exist_ok=True)
-    if not ((path / CHECKSUMS).exists() or _is_empty(path) or _unlisted_results(path)):
+    if not ((path / CHECKSUMS).exists() or _is_empty(path)):
         raise Mark1Error(f"{path} holds files that are not a run's results: name a new folder")
     if (load := plan.file.start.load) and plan.file.beside(load).resolve().parent == path.resolve():
         raise Mark1Error(f"{path} holds the machine that this run loads: name another folder")
-    try:
-        lock.enter_context(files.locked(path / LOCK))
-    except OSError as error:
-        if error.errno != errno.ENOLCK:  # some network drives have no locks
-            raise
+    lock.enter_context(files.locked(path / LOCK))
     folder = ResultsFolder(path)
     folder.resumed = not overwrite and _is_resumable(path, plan)
     if overwrite or folder.resumed or _is_empty(path):
@@ -152,34 +146,19 @@ def _given(path: Path, plan: Plan, overwrite: bool, lock: ExitStack) -> ResultsF
     raise Mark1Error(f"{path} holds {held}: name another folder, or add --overwrite")
 
 
-def _file_names(record: dict[str, Any], sweep: bool) -> set[str]:
-    """What the run with this settings.json writes."""
-    stages = record["runs"][0]["stages"]
-    stems = [stage["save"].removesuffix(".mark1") for stage in stages if "save" in stage]
+def _file_names(plan: Plan) -> set[str]:
+    """Return the names of all the files that the run will write."""
+    stems = [stage.stem for stage in plan.file.stages if isinstance(stage, SaveStage)]
     names = {"run.toml", "settings.json", "results.json", "report.html"}
-    if record.get("record"):
+    if plan.file.is_sweep:
+        names |= {"sweep.csv", "plot.png", JOURNAL}
+        names |= {f"{stem}.{point}.mark1" for stem in stems for point, _, _ in plan.points()}
+    else:
+        names |= {"history.csv", "confusion.csv", "machine.mark1"}
+        names |= {f"{stem}.mark1" for stem in stems}
+    if plan.file.start.record:
         names.add("potentiometers.npz")
-    if not sweep:
-        return (
-            names | {"history.csv", "confusion.csv"} | {f"{s}.mark1" for s in [*stems, "machine"]}
-        )
-    points = range(1, len(record["runs"]) * len(record["seeds"]) + 1)
-    return (
-        names
-        | {"sweep.csv", "plot.png", JOURNAL}
-        | {f"{s}.{n}.mark1" for s in stems for n in points}
-    )
-
-
-def _unlisted_results(path: Path) -> list[str]:
-    """Files with the names of results, in a folder of mark1 0.1.0, which kept no checksums."""
-    try:
-        record = json.loads(_read(path / "settings.json"))
-        sweep = bool(_fingerprint(path)) or '\n  "points":' in _read(path / "results.json")
-        names = _file_names(record, sweep) if "mark1" in record["versions"] else set()
-    except (ValueError, LookupError, TypeError, AttributeError):
-        return []
-    return [name for name in names if (path / name).is_file()]
+    return names
 
 
 def _is_empty(path: Path) -> bool:
@@ -191,7 +170,7 @@ def _is_resumable(path: Path, plan: Plan) -> bool:
 
 
 def _fingerprint(path: Path) -> str | None:
-    """Of the plan whose unfinished sweep is in this folder."""
+    """Return the fingerprint of the plan whose unfinished sweep is in this folder, if any."""
     found = re.match(r'"([0-9a-f]{64})"\n', _read(path / JOURNAL, 80))
     return found[1] if found else None
 
@@ -203,6 +182,8 @@ def _read(path: Path, most: int = -1) -> str:
         return file.read(most)
 
 
-def _write(path: Path, text: str) -> None:
+def _write(path: Path, content: str | bytes) -> None:
+    if isinstance(content, str):
+        content = content.encode(errors="backslashreplace")
     with files.replacing(path) as file:
-        file.write(text.encode(errors="backslashreplace"))
+        file.write(content)

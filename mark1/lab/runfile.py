@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 from mark1 import limits
-from mark1.errors import Mark1Error, check_names, within
+from mark1.errors import Mark1Error, check_names, printable, within
 from mark1.files import StrPath
 from mark1.hardware.settings import WIRING, Settings
 from mark1.lab import schema
@@ -72,7 +72,8 @@ class RunFile:
 
     @property
     def title(self) -> str:
-        return self.document.title or os.fsencode(self.path.stem).decode(errors="replace")
+        stem = os.fsencode(self.path.stem).decode(errors="replace")
+        return self.document.title or printable(stem)
 
     @property
     def is_sweep(self) -> bool:
@@ -135,7 +136,7 @@ def _text(path: Path) -> str:
 
 def _document(text: str) -> Document:
     try:
-        top = tomllib.loads(text)
+        top = _printable(tomllib.loads(text))
     except RecursionError:
         raise Mark1Error("its brackets are nested too deeply") from None
     except ValueError as error:
@@ -153,6 +154,15 @@ def _document(text: str) -> Document:
     if not document.stage:
         raise Mark1Error('it has no stages: add [[stage]] and, under it, train = "letters:AEOX"')
     return document
+
+
+def _printable(value: Any) -> Any:
+    """Escape the control characters in every key and text, since all of them may be shown."""
+    if isinstance(value, dict):
+        return {printable(key): _printable(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_printable(item) for item in value]
+    return printable(value, keep="\n\t") if isinstance(value, str) else value
 
 
 def _culprit(text: str, complaint: str) -> str:

@@ -26,6 +26,8 @@ NUMBERED = [[str(cell + first) for cell in range(CELLS)] for first in (0, 1)]
 
 
 class WiringTable(NamedTuple):
+    """The wires of each A-unit, and perhaps its threshold and the R-unit that it feeds."""
+
     wiring: NDArray[Any]  # (A, 400): excitatory minus inhibitory wires
     thresholds: NDArray[Any] | None = None
     feeds: NDArray[Any] | None = None
@@ -33,16 +35,21 @@ class WiringTable(NamedTuple):
 
     @classmethod
     def of(cls, board: Plugboard, settings: Settings) -> "WiringTable":
-        """Thresholds that the settings or the preset would give anyway are left out."""
-        usual = settings.threshold if board.random else PRESETS[settings.preset]["threshold"]
-        own = (board.thresholds != usual).any()
-        return cls(board.counts(), board.thresholds if own else None, board.feeds)
+        """Return a plugboard's table.
+
+        The thresholds are left out only if a new machine would get them anyway, whether it names
+        this machine's preset or none.
+        """
+        presets = "mark1", "wide", settings.preset
+        usual = all((board.thresholds == PRESETS[name]["threshold"]).all() for name in presets)
+        return cls(board.counts(), None if usual else board.thresholds, board.feeds)
 
     def arrays(self) -> dict[str, NDArray[Any]]:
+        """Return the arrays of an npz file, by name."""
         return {name: array for name in ARRAYS if (array := getattr(self, name)) is not None}
 
     def csv(self) -> tuple[str, NDArray[Any]]:
-        """The header, which is needed only if there is more than wires, and the rows."""
+        """Return the header and the rows of a CSV file. Bare wires need no header."""
         extras = {"threshold": self.thresholds, "feeds": self.feeds}
         columns = {name: column for name, column in extras.items() if column is not None}
         header = ",".join([*columns, *NUMBERED[0]]) if columns else ""
@@ -50,6 +57,7 @@ class WiringTable(NamedTuple):
 
 
 def read(path: Path) -> WiringTable:
+    """Read a wiring from an npz file, or else from a CSV file as a spreadsheet saves it."""
     with within(f"cannot read the wiring {path}"):
         try:
             return _from_npz(path) if path.suffix.lower() == ".npz" else _from_csv(path)
@@ -111,7 +119,7 @@ def _from_csv(path: Path) -> WiringTable:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Those that hold anything, with their numbers as a spreadsheet shows them."""
+    """Yield each row that is not empty, with its number as a spreadsheet shows it."""
     with path.open(encoding="utf-8-sig", newline="") as file:
         head = list(islice(iter(lambda: file.readline(2**20), ""), 20))
         # Commas and spaces can also stand inside cells.
@@ -124,6 +132,7 @@ def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_title(cells: list[str]) -> bool:
+    """Tell whether a row is a few words above the table."""
     return (
         not any(cells[CELLS // 2 :]) and math.isnan(_number(cells[0])) and not _names_extra(cells)
     )
@@ -139,11 +148,12 @@ def _names_extra(cells: list[str]) -> bool:
 
 
 def _numbered(cells: list[str]) -> list[str]:
-    return sorted(filter(str.isdecimal, cells), key=int)
+    """Return the cells that could be the numbers of photocells, in rising order."""
+    return sorted((cell for cell in cells if cell.isdecimal() and len(cell) <= 3), key=int)
 
 
 def _columns(headings: list[str]) -> tuple[list[int], dict[str, int]]:
-    """The places of the photocells' columns, and of the thresholds and feeds."""
+    """Find the photocells' columns, in order, and those of the thresholds and feeds."""
     extras = {name: headings.index(name) for name in EXTRAS if name in headings}
     rest = [n for n, name in enumerate(headings) if name not in NOTES and n not in extras.values()]
     named = [place for place in rest if headings[place]]
@@ -160,14 +170,16 @@ def _columns(headings: list[str]) -> tuple[list[int], dict[str, int]]:
 
 @lru_cache(4096)
 def _whole(cell: str, noun: str) -> int:
+    """Read a cell as a whole number within its limit, or say why it is none."""
     if math.isnan(number := _number(cell)):
         raise Mark1Error(f"a {noun} cannot be {repr(cell[:40]) if cell else 'empty'}")
     return int(whole_numbers(number, f"a {noun}", EXTRAS.get(noun, limits.WIRES_ON_A_CELL)))
 
 
 def _number(cell: str) -> float:
-    """A comma before three digits could mark thousands as well as decimals."""
+    """Read a cell as a number, with a decimal point or comma. Return nan if it is none."""
     try:
+        # A comma before three digits could mark thousands as well, so it is not accepted.
         decimal = len(cell.partition(",")[2]) != 3
         return float(cell.replace("\N{MINUS SIGN}", "-").replace(",", "." if decimal else ","))
     except ValueError:

@@ -27,8 +27,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import get_font_names
 from matplotlib.ticker import MaxNLocator, NullFormatter, PercentFormatter, StrMethodFormatter
 
+from mark1 import outputs
 from mark1.errors import Mark1Error
-from mark1.files import StrPath, check_writable, replacing
+from mark1.files import StrPath
 
 PAPER = "#faf5e8"
 INK = "#26221d"
@@ -90,7 +91,7 @@ _STYLE["font.family"] = ["DejaVu Sans", *filter(set(get_font_names()).__contains
 
 @contextmanager
 def style() -> Iterator[None]:
-    """The look, for the length of a `with` block. A letter that no font has is drawn as a box."""
+    """Apply the look for a `with` block, in which a letter that no font has is quietly a box."""
     fonts = logging.getLogger("matplotlib.font_manager")
     level = fonts.level
     with matplotlib.style.context(_STYLE, after_reset=True), warnings.catch_warnings():
@@ -115,20 +116,20 @@ class StyledFigure(Figure):
 
 @contextmanager
 def figure(width: float, height: float) -> Iterator[Figure]:
-    """A blank figure, measured in inches of 100 pixels. Draw on it inside the block."""
+    """Give a blank figure, measured in inches of 100 pixels. Draw on it inside the block."""
     with style():
         yield StyledFigure(figsize=(width, height), layout="constrained")
 
 
 def plain_numbers(*axes: Axis) -> None:
-    """Call after making an axis logarithmic: its usual labels need mathtext, which is off."""
+    """Label axes as 1,000 and so on. A logarithmic axis needs this, since mathtext is off."""
     for axis in axes:
         axis.set_major_formatter(StrMethodFormatter("{x:,.12g}"))
         axis.set_minor_formatter(NullFormatter())
 
 
 def percentages(axes: Axes) -> None:
-    """A y-axis from just below the data, and up to 100% unless they stay far from it."""
+    """Show the y-axis in percent, from just below the data up to 100%, unless that is far off."""
     lowest, highest = np.nan_to_num(axes.dataLim.intervaly, posinf=0, neginf=1)
     top = 1 if highest > 0.5 else (math.floor(highest * 20) + 1) / 20
     floor = min(0.9, math.floor(lowest * 20) / 20)
@@ -138,35 +139,43 @@ def percentages(axes: Axes) -> None:
 
 
 def whole_numbers(axis: Axis) -> None:
+    """Put the ticks of an axis at whole numbers only."""
     axis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
 def divide(axes: Axes, x: float, name: str) -> None:
-    """Mark and name the beginning of a part."""
+    """Draw a dotted line at `x`, and name the part of the plot that begins there."""
     axes.axvline(x, color=GREY, linewidth=0.8, linestyle=":")
     axes.text(x, 1.02, name, transform=axes.get_xaxis_transform(), fontsize=9)
 
 
 def check_target(path: StrPath, formats: Sequence[str] = FORMATS) -> str:
-    """The format that `path` asks for. Call it before long work, to refuse a bad path early."""
-    kind = Path(path).suffix.lower().removeprefix(".")
-    if kind not in formats:
+    """Return the format that the name's ending asks for, or refuse a path that will not do."""
+    ending = Path(path).suffix.lower().removeprefix(".")
+    if ending not in formats:
         endings = ", ".join(f".{name}" for name in formats)
         raise Mark1Error(f"cannot write {path}: a picture's name must end in one of {endings}")
-    check_writable(path)
-    return kind
+    outputs.check(path, outputs.FILM if ending == "gif" else outputs.PLOT)
+    return ending
 
 
 def save(figure: Figure, path: StrPath) -> None:
     """Write a PNG, SVG or PDF, as the name's ending says."""
-    kind = check_target(path)
-    with style(), replacing(path) as file:
-        figure.savefig(file, format=kind)
+    ending = check_target(path)
+    with outputs.writing(path, outputs.PLOT) as file:
+        file.write(encoded(figure, ending))
 
 
 def png(figure: Figure) -> bytes:
-    """The figure as a PNG, for a notebook or a web page."""
+    """Return the figure as a PNG, for a notebook."""
+    return encoded(figure, "png")
+
+
+def encoded(figure: Figure, ending: str) -> bytes:
+    """Return the figure as a file in one of the FORMATS. It is marked as a plot, and not dated."""
+    dates = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+    metadata = {"Creator": outputs.PLOT.mark, **dates.get(ending, {})}
     file = io.BytesIO()
     with style():
-        figure.savefig(file, format="png")
+        figure.savefig(file, format=ending, metadata=metadata)
     return file.getvalue()

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
 from mark1 import plots
+from mark1.errors import printable
 
 MOST_NAMED = 40  # classes along the side of a confusion matrix
 
@@ -16,7 +17,7 @@ Curves = Mapping[str, ArrayLike]  # by label, a share for each pass
 
 
 def learning(trainings: Mapping[str, Curves]) -> Figure:
-    """The passes of each named training, end to end."""
+    """Draw the learning curves of each named training, one training after another."""
     with plots.figure(9, 3.6) as figure:
         axes, before, keys = figure.subplots(), 0, {}
         for name, curves in trainings.items():
@@ -36,7 +37,7 @@ def learning(trainings: Mapping[str, Curves]) -> Figure:
 
 
 def confusion(counts: NDArray[np.int64], classes: Sequence[object]) -> Figure:
-    """Rows are true classes and columns answers, with a last column for no answer."""
+    """Draw a confusion matrix: a row for each true class, and a column for each answer or none."""
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     right = np.eye(len(counts), len(counts) + 1, dtype=bool)
     side = min(max(0.36 * len(classes), 2.2), 9)
@@ -48,8 +49,8 @@ def confusion(counts: NDArray[np.int64], classes: Sequence[object]) -> Figure:
         axes.spines[:].set_visible(False)
         if len(classes) <= MOST_NAMED:
             names = [_short(name) for name in classes]
-            upright = max(map(len, names)) > 3
-            axes.set_xticks(range(len(names) + 1), [*names, "none"], rotation=90 * upright)
+            rotation = 90 if max(map(len, names)) > 3 else 0
+            axes.set_xticks(range(len(names) + 1), [*names, "none"], rotation=rotation)
             axes.get_xticklabels()[-1].set_rotation(90)
             axes.set_yticks(range(len(names)), names)
             for row, column in np.argwhere(counts):
@@ -63,7 +64,7 @@ def confusion(counts: NDArray[np.int64], classes: Sequence[object]) -> Figure:
 def gallery(
     pictures: Sequence[Any] | NDArray[Any], captions: Sequence[object], **colours: Any
 ) -> Figure:
-    """Pictures in rows, each under its caption. `colours` go to matplotlib's `imshow`."""
+    """Draw pictures in rows, each under its caption. `colours` go to matplotlib's `imshow`."""
     rows = max(1, math.ceil(len(pictures) / 10))
     columns = math.ceil(len(pictures) / rows)
     inches = 1.5 if columns <= 5 else 1.0
@@ -78,5 +79,6 @@ def gallery(
 
 
 def _short(name: object) -> str:
-    text = " ".join(str(name).split())
+    """Return a name on one line, cut to fit under a small picture."""
+    text = printable(" ".join(str(name).split()))
     return text if len(text) <= 12 else f"{text[:11]}…"

@@ -12,15 +12,18 @@ from mark1 import plots
 def view(
     shown: object, figure: Figure | None, heads: Sequence[str], rows: Iterable[Sequence[object]]
 ) -> str:
-    """The table lies on its side, so that it takes a few lines however many its rows."""
+    """Return HTML with the repr of `shown` as a heading, then the figure, then a table.
+
+    The table lies on its side, so that it takes only a few lines however many rows it has.
+    """
     title = escape(repr(shown)[1:-1])
-    picture = b64encode(plots.png(figure)).decode() if figure else ""
+    picture = ""
+    if figure:
+        encoded = b64encode(plots.png(figure)).decode()
+        picture = f'<img alt="{title}" src="data:image/png;base64,{encoded}">'
     lines = (
         f"<tr><th>{head}</th>{''.join(f'<td>{escape(str(cell))}</td>' for cell in cells)}</tr>"
         for head, *cells in zip(heads, *rows, strict=True)
     )
-    return (
-        f"<p><b>{title}</b></p>"
-        + f'<img alt="{title}" src="data:image/png;base64,{picture}">' * bool(picture)
-        + f'<div style="overflow-x: auto"><table>{"".join(lines)}</table></div>'
-    )
+    table = f'<div style="overflow-x: auto"><table>{"".join(lines)}</table></div>'
+    return f"<p><b>{title}</b></p>{picture}{table}"

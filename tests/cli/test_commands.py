@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import mark1
+from mark1.cli.app import COMMANDS
 from mark1.machine.trainer import Training
 from tests.cards import blots
 
@@ -106,10 +107,10 @@ def test_show_exports_exactly(command, reader):
         assert np.array_equal(tables["weights"], machine.weights)
 
 
-def test_show_says_which_threshold_goes_with_bare_wires(command, reader):
-    assert not command("show", reader, "--wiring", "w.csv").err
-    mark1.Machine("AB", threshold=3).save("m.mark1")
-    assert "--threshold 3" in command("show", "m.mark1", "--wiring", "w.csv").err
+@pytest.mark.parametrize("name", ["", *(function.__name__ for function in COMMANDS)])
+def test_help_names_no_type_beside_a_switch(command, name):
+    status, out, _ = command(*name.split(), "--help")
+    assert (status, "--help" in out, "bool" in out.lower()) == (0, True, False)
 
 
 @pytest.mark.parametrize(
@@ -118,7 +119,7 @@ def test_show_says_which_threshold_goes_with_bare_wires(command, reader):
         ("train nowhere --out m.mark1", "nowhere"),
         ("train bars --out no/such/m.mark1", re.escape(f"no folder {Path('no/such')}")),
         ("train bars --out .", "folder"),
-        ("train d.npz --out d.npz", "would overwrite the data"),
+        ("train d.npz --out d.npz", "would overwrite a file that is not a machine"),
         ("train bars --a-units 600 --out m.mark1", "1960 machine had 512"),
         ("train bars --system beta", "'alpha' or 'gamma'"),
         ("train bars --seed -1", "seed"),
@@ -126,19 +127,19 @@ def test_show_says_which_threshold_goes_with_bare_wires(command, reader):
         ("train bars --epoch 3", r"--epoch\b.*mark1 train --help"),
         ("train", "DATA"),
         ("train d.npz --cards 3", "--cards applies to built-in decks"),
-        ("train bars --out E.png", "would overwrite a picture"),
-        ("train bars --out labels-idx1-ubyte", "would overwrite a picture or a data set"),
+        ("train bars --out E.png", "not a machine"),
+        ("train bars --out labels-idx1-ubyte", "not a machine"),
         ("train d.npz --test other.npz --out m.mark1", "other.npz.* does not know the class 'C'"),
         ("train letters:AEOX --resume m.mark1 --field 3", "would rewire"),
         ("test m.mark1 other.npz", "does not know the classes 'B', 'C'"),
         ("test d.npz bars", "d.npz: it is some other kind of file"),
         ("classify m.mark1 m.mark1 --out a.csv", "is a saved machine"),
-        ("classify m.mark1 E.png --out d.npz", "would overwrite a picture or a data set"),
+        ("classify m.mark1 E.png --out d.npz", "would overwrite"),
         ("classify m.mark1 E.png --kaggle", "add --out"),
         ("test m.mark1 d.npz --report m.mark1", "would overwrite"),
-        ("test --report m.mark1 gone.mark1 bars", "would overwrite a saved machine"),
-        ("classify gone.mark1 E.png --out m.mark1", "would overwrite a saved machine"),
-        ("show m.mark1 --plot E.png", "a picture that is no plot"),
+        ("test --report m.mark1 gone.mark1 bars", "would overwrite"),
+        ("classify gone.mark1 E.png --out m.mark1", "would overwrite"),
+        ("show m.mark1 --plot E.png", "not a plot"),
         ("train bars --out first.mark1work", "end the name in .mark1"),
         ("--json train bars", "--json"),
         ("trian bars", "No such command"),
@@ -146,7 +147,7 @@ def test_show_says_which_threshold_goes_with_bare_wires(command, reader):
         ("train d.npz --validation 0.2 --test d.npz", "choose one"),
         ("classify gone.mark1 x.png", "gone.mark1: No such file"),
         ("see gone.png", "gone.png"),
-        ("show m.mark1 --plot m.mark1", "would overwrite the machine"),
+        ("show m.mark1 --plot m.mark1", "must end in one of"),
         ("show m.mark1 --weights w.txt", ".csv or .npz"),
         ("show m.mark1 --weights w.csv --wiring w.csv", "a CSV holds one"),
     ],

@@ -127,6 +127,18 @@ def test_a_closed_pipe_gets_one_line(line):
     assert result.stderr == "mark1: cannot write the output: Broken pipe\n"
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX pipes")
+def test_a_closed_pipe_on_both_streams_is_not_taken_for_a_failed_expectation(tmp_path):
+    (tmp_path / "job.toml").write_text('[[stage]]\ntrain = "bars"\nat_least = { accuracy = 1 }')
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "wb") as pipe:
+        arguments = [sys.executable, "-m", "mark1", "run", "job.toml"]
+        result = subprocess.run(arguments, stdout=pipe, stderr=pipe, cwd=tmp_path)
+    assert result.returncode == 2
+    assert (tmp_path / "job-results/report.html").exists()
+
+
 def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path):
     mark1.Machine(["É", "Ж"]).save(tmp_path / "m.mark1")
     arguments = [sys.executable, "-m", "mark1", "show", tmp_path / "m.mark1"]

@@ -1,5 +1,6 @@
 """A run removes and replaces only the files that a run wrote."""
 
+import errno
 import sys
 from pathlib import Path
 
@@ -45,17 +46,14 @@ def test_somebody_elses_settings_are_not_taken_for_results(command, write):
     assert contents(".") == before
 
 
-@pytest.mark.parametrize("listed", [True, False], ids=["with checksums", "as 0.1.0 left it"])
-def test_overwriting_spares_files_that_only_look_like_results(command, write, listed):
+def test_overwriting_spares_files_that_only_look_like_results(command, write):
     command("run", write(SAVING), "--out", "here")
-    if not listed:
-        Path("here/.checksums").unlink()
     for name in MINE:
         Path("here", name).write_text("mine")
     Path("here/best.mark1").write_text("trained further")
     assert command("run", write(BARS + "epochs = 1"), "--out", "here", "--overwrite").status == 0
     assert [Path("here", name).read_text() for name in MINE] == ["mine"] * 4
-    assert Path("here" if listed else "here/earlier", "best.mark1").read_text() == "trained further"
+    assert Path("here/best.mark1").read_text() == "trained further"
     assert len(table("here/history.csv")) == 1
 
 
@@ -97,3 +95,17 @@ def test_a_live_runs_folder_is_not_given_to_another(write, overwrite):
 
     lab.run(write(BARS), begun=second)
     assert lab.run("job.toml", overwrite=True).folder.name == "job-results"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("code", ["ENOLCK", "ENOSYS", "EOPNOTSUPP", "EINVAL"])
+def test_a_drive_without_locks_takes_a_run_and_keeps_no_lock_files(write, monkeypatch, code):
+    def refuse(*_):
+        raise OSError(getattr(errno, code), "no locks here")
+
+    monkeypatch.setattr(pytest.importorskip("fcntl"), "flock", refuse)
+    lab.run(write(BARS), "here")
+    Path("here/.mark1-0123abcd.part").write_text("a draft whose writer may be alive")
+    assert lab.run("job.toml", "here", overwrite=True).passed
+    hidden = {path.name for path in Path("here").glob(".*")}
+    assert hidden == {".checksums", ".mark1-0123abcd.part"}

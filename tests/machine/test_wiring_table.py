@@ -43,6 +43,23 @@ def test_what_show_writes_trains_the_same_machine(command, name, patched):
         assert Path(name).read_text().startswith("threshold,feeds,0,1,") == patched
 
 
+@pytest.mark.parametrize("name", ["w.csv", "w.npz"])
+@pytest.mark.parametrize(
+    ("made", "options"),
+    [
+        ({"threshold": 3}, []),
+        ({"preset": "large", "a_units": 50}, []),
+        ({"preset": "large", "a_units": 50, "threshold": 2}, ["--preset", "large"]),
+    ],
+)
+def test_one_threshold_for_all_units_comes_back_too(command, name, made, options):
+    machine = Machine(["horizontal", "vertical"], **made)
+    machine.save("m.mark1")
+    assert command("show", "m.mark1", "--wiring", name).err == ""
+    command("train", "bars", "--wiring", name, *options, "--out", "new.mark1")
+    assert np.array_equal(Machine.load("new.mark1").thresholds, machine.thresholds)
+
+
 def test_a_saved_machine_cannot_be_given_other_wires(command):
     Machine(["horizontal", "vertical"]).save("m.mark1")
     assert (
@@ -93,6 +110,7 @@ BAD = {
     "row 4: .*feeds R-unit 2": text(with_column("feeds", "012")),
     "row 2: column 401 needs a heading": text(with_column("", "222")),
     "401 columns.*'treshold', must be headed": text(with_column("treshold", "111")),
+    "row 1: a count of wires cannot be inf": text([["9" * 5000, *ROWS[1][1:]]]),
     "no rows": "",
     "CSV UTF-8": b"\x89PNG\r\n\x1a\n",
 }

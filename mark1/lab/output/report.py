@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import Image
 from scipy.ndimage import gaussian_filter
 
-from mark1 import plots
+from mark1 import outputs, plots
 from mark1.hardware import retina
 from mark1.hardware.settings import SIDE, Settings
 from mark1.lab.output import charts, wording
@@ -78,7 +78,7 @@ def of_score(
 ) -> str:
     """A page for one test. `names` are the cards' files."""
     test = _test(f"{score.total:,} cards", machine.settings, retinas, score, names)
-    return _render("test.html", title=title, machine=machine, test=test)
+    return _render("test.html", title=title, machine=machine, test=test, mark=outputs.REPORT.mark)
 
 
 def for_notebook(
@@ -144,17 +144,13 @@ def _maps(machine: Machine) -> list[tuple[Any, str, str]]:
 def _png(colours: NDArray[Any]) -> str:
     file = io.BytesIO()
     Image.fromarray(colours.astype(np.uint8)).save(file, "png")
-    return _address("png", file)
+    return _address("png", file.getvalue())
 
 
 def _svg(figure: Figure | None) -> str | None:
-    if figure is None:
-        return None
-    file = io.BytesIO()
-    with plots.style():
-        figure.savefig(file, format="svg", metadata={"Date": None})
-    return _address("svg+xml", file)
+    return _address("svg+xml", plots.encoded(figure, "svg")) if figure else None
 
 
-def _address(kind: str, file: io.BytesIO) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(file.getvalue()).decode()}"
+def _address(kind: str, picture: bytes) -> str:
+    """Return an address that holds the picture itself, so that the page needs no other file."""
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"

@@ -4,7 +4,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 
+from mark1.errors import printable
 from mark1.lab.results import Comparison, Row, Spread, SweepSummary, Verdict
 from mark1.lab.schema import (
     SHARES,
@@ -46,8 +48,17 @@ def scale(measure: str) -> str:
 
 
 def markdown() -> MarkdownIt:
-    """A parser for users' prose. HTML stays text, and a picture becomes a link to it."""
-    return MarkdownIt("js-default").disable("image")
+    """Return a parser for users' prose, in which HTML stays text and a picture becomes a link."""
+    parser = MarkdownIt("js-default").disable("image")
+    parser.core.ruler.push("printable", _escape_decoded)
+    return parser
+
+
+def _escape_decoded(state: StateCore) -> None:
+    """Escape the control characters that Markdown itself has decoded, as from %1B in a link."""
+    for block in state.tokens:
+        for token in block.children or []:
+            token.content = printable(token.content)
 
 
 def value(given: object) -> str:
