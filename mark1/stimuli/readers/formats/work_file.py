@@ -1,4 +1,4 @@
-"""The drawings in a file of the panel's work (described in docs/format.md)."""
+"""Read the drawings in a file of the panel's work (described in docs/format.md)."""
 
 import zipfile
 import zlib
@@ -22,21 +22,29 @@ from mark1.stimuli.readers.files import File, check_limits
 
 FORMAT = 1
 SUFFIX = ".mark1work"
+MOST_DRAWINGS = 100_000
+MOST_PIXELS = 1_000_000_000  # in all the drawings: about 1,000 photographs as the panel keeps them
 
 
 class WorkHeader(Versioned):
+    """What work.json holds."""
+
     deck: str | None
     labels: list[str]
     by_hand: NonNegativeInt = 0  # of the machine's presentations, those that came of teaching
+    plain: bool = False  # the PLAIN RULE switch
 
 
 @contextmanager
 def opened(file: Path | IO[bytes], name: object) -> Iterator[tuple[zipfile.ZipFile, WorkHeader]]:
+    """Open a file of work and read its header. Any fault becomes an error that gives `name`."""
     try:
         with zipfile.ZipFile(file) as archive:
             check_limits("it", 0, sum(member.file_size for member in archive.infolist()))
             check_format(text := archive.read("work.json"), FORMAT)
-            yield archive, WorkHeader.model_validate_json(text)
+            header = WorkHeader.model_validate_json(text)
+            _check_drawings(archive, len(header.labels))
+            yield archive, header
         return
     except Mark1Error as error:
         cause = str(error)
@@ -49,6 +57,7 @@ def opened(file: Path | IO[bytes], name: object) -> Iterator[tuple[zipfile.ZipFi
 
 
 def picture(archive: zipfile.ZipFile, number: int) -> NDArray[Any]:
+    """Read one drawing, as a grey picture or as a finished retina."""
     image = Image.open(BytesIO(archive.read(f"drawings/{number}.png")))
     finished = image.mode == "1" and image.size == (SIDE, SIDE)
     return np.array(image) != 0 if finished else grey(image)
@@ -58,3 +67,15 @@ def read(file: File) -> RawCards:
     with file.open() as stream, opened(stream, file) as (archive, header):
         pictures = [picture(archive, number) for number in range(len(header.labels))]
     return RawCards(pictures, np.array(header.labels, object), "what was taught")
+
+
+def _check_drawings(archive: zipfile.ZipFile, count: int) -> None:
+    """Refuse more drawings or pixels than the limits allow, before any is decoded."""
+    if count > MOST_DRAWINGS:
+        raise Mark1Error(f"it has {count:,} drawings, and the limit is {MOST_DRAWINGS:,}")
+    pixels = 0
+    for number in range(count):
+        with Image.open(archive.open(f"drawings/{number}.png")) as image:
+            pixels += image.width * image.height
+        if pixels > MOST_PIXELS:
+            raise Mark1Error(f"its drawings are past the limit of {MOST_PIXELS:,} pixels in all")
