@@ -3,51 +3,66 @@
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-MOST_AHEAD = 8
+
+def is_debugging() -> bool:
+    """Return whether NUMBA_DISABLE_JIT asks for plain Python, which then runs on one thread."""
+    return os.environ.get("NUMBA_DISABLE_JIT", "") not in ("", "0")
 
 
 def threads() -> int:
-    """One for each usable core, unless NUMBA_NUM_THREADS says otherwise."""
+    """Return how many threads to use: one for each core, unless NUMBA_NUM_THREADS says."""
+    if is_debugging():
+        return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1))
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
-    """Do the jobs on all cores. Keep each short: the process cannot end during one."""
-    return list((map if _alone(jobs) else pool(os.getpid(), threads()).map)(work, jobs))
+    """Do the jobs on all cores, and return their results in order, or raise the first error.
+
+    Keep each job short, since Ctrl-C waits for those under way. The threads are new at each call
+    and share no lock, so neither an interrupt nor a fork can leave a later call stuck.
+    """
+    if len(jobs) < 2:
+        return [work(job) for job in jobs]
+    waiting = deque(enumerate(jobs))
+    results: dict[int, Result] = {}
+    errors: dict[int, Exception] = {}
+
+    def serve() -> None:
+        while not errors:
+            try:
+                number, job = waiting.popleft()
+            except IndexError:
+                return
+            try:
+                results[number] = work(job)
+            except Exception as error:
+                errors[number] = error
+
+    others = [
+        threading.Thread(target=serve, daemon=True) for _ in range(min(threads(), len(jobs)) - 1)
+    ]
+    try:
+        for thread in others:
+            thread.start()
+        serve()
+    finally:
+        waiting.clear()
+        for thread in filter(threading.Thread.is_alive, others):
+            thread.join()
+    if errors:
+        raise errors[min(errors)]
+    return [results[number] for number in range(len(jobs))]
 
 
-def ahead(work: Callable[[Job], Result], jobs: Sequence[Job]) -> Iterator[Result]:
-    """The results in order. While the caller uses one, other cores work on the next few."""
-    if _alone(jobs):
-        yield from map(work, jobs)
-        return
-    waiting: deque[Future[Result]] = deque()
-    for job in jobs:
-        waiting.append(in_background(work, job))
-        if len(waiting) > min(threads(), MOST_AHEAD):
-            yield waiting.popleft().result()
-    yield from (future.result() for future in waiting)
-
-
-def in_background(work: Callable[..., Result], *arguments: object) -> Future[Result]:
-    return pool(os.getpid(), threads()).submit(work, *arguments)
-
-
-def _alone(jobs: Sequence[object]) -> bool:
-    """A worker that waited for other workers could wait for ever."""
-    return len(jobs) < 2 or threads() < 2 or threading.current_thread().name.startswith("mark1")
-
-
-@cache
-def pool(_process: int, size: int, name: str = "mark1") -> ThreadPoolExecutor:
-    """Threads do not survive a fork, so each process has its own."""
-    return ThreadPoolExecutor(size, name)
+def shares(cards: int, a_units: int) -> list[slice]:
+    """Split cards into jobs of about a millisecond, or smaller ones if memory would be short."""
+    size = min(512 * max(1, min(16, 2**13 // a_units)), 2**25 // a_units)
+    return [slice(first, first + size) for first in range(0, max(cards, 1), size)]

@@ -1,5 +1,6 @@
 """Cards and machines that tests share."""
 
+import math
 from functools import cache
 from unittest.mock import patch
 
@@ -7,7 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 import mark1
-from mark1.hardware.compiled import Kernel
+from mark1 import speed
 
 
 def blots(classes, count, seed=0):
@@ -69,6 +70,5 @@ def machines(draw, faults=False):
 
 def running(form):
     """Make every job, whatever its size, run "plain" or "compiled"."""
-    return patch.object(
-        Kernel, "plainly_if", lambda self, _: self.plain if form == "plain" else self
-    )
+    runner = speed.plainly if form == "plain" else speed.for_job(math.inf)
+    return patch.object(speed, "for_job", lambda _: runner)

@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 MACHINE = {"hardware", "camera", "machine"}
 MAY_IMPORT = {
     "hardware": set(),
+    "accelerator": {"hardware"},
     "camera": {"hardware"},
     "machine": MACHINE,
     "stimuli": MACHINE,
@@ -61,6 +62,11 @@ def test_imports_run_one_way(part):
 
 def test_no_modules_import_each_other_in_a_circle():
     assert "mark1.machine.machine" in [*TopologicalSorter(IMPORTS).static_order()]
+
+
+def test_only_the_accelerator_imports_numba():
+    users = {package(m) for m, names in IMPORTS.items() if "numba" in map(package, names)}
+    assert users == {"accelerator"}
 
 
 def test_only_the_panel_imports_pygame():

@@ -21,6 +21,8 @@ Cells = NDArray[np.uint16]  # photocells, numbered row by row
 
 @dataclass(frozen=True, eq=False)
 class Plugboard:
+    """The wires of all the A-units in one list, unit after unit, and each unit's threshold."""
+
     starts: NDArray[np.int64]  # (A + 1,): where each A-unit's wires begin in the next two
     cells: Cells
     signs: NDArray[np.int8]  # +1 for an excitatory wire, -1 for an inhibitory one
@@ -49,7 +51,7 @@ class Plugboard:
 
     @classmethod
     def regular(cls, wires: Cells, settings: Settings) -> "Plugboard":
-        """From a row for each A-unit, of its excitatory and then its inhibitory wires."""
+        """Make a plugboard from a row of photocells for each A-unit, the excitatory ones first."""
         units, each = wires.shape
         signs = np.tile(
             np.where(np.arange(each) < settings.excitatory, 1, -1).astype(np.int8), units
@@ -59,7 +61,7 @@ class Plugboard:
 
     @classmethod
     def from_counts(cls, counts: NDArray[Any], threshold: int) -> "Plugboard":
-        """From an (A, 400) table of excitatory minus inhibitory wires."""
+        """Make a plugboard from an (A, 400) table of excitatory minus inhibitory wires."""
         places = np.flatnonzero(counts)
         wires = whole_numbers(counts.ravel()[places], "a count of wires", limits.WIRES_ON_A_CELL)
         if (total := abs(wires).sum(dtype=np.int64)) > limits.WIRES:
@@ -73,22 +75,28 @@ class Plugboard:
         return len(self.thresholds)
 
     def counts(self) -> NDArray[np.int32]:
-        """(A, 400): excitatory minus inhibitory wires from each photocell to each A-unit."""
+        """Return an (A, 400) table: excitatory minus inhibitory wires from each photocell."""
         counts = np.zeros(len(self) * CELLS, np.int32)
         places = self._for_each_wire(np.arange(len(self)) * CELLS) + self.cells
         np.add.at(counts, places, self.signs.astype(np.int32))
         return counts.reshape(-1, CELLS)
 
     def counts_at(self, cell: int) -> NDArray[np.int32]:
-        """One column of `counts`."""
+        """Return the excitatory minus inhibitory wires from one photocell to each A-unit."""
         wires = np.flatnonzero(self.cells == cell)
         units = np.searchsorted(self.starts, wires, side="right") - 1
         return np.bincount(units, self.signs[wires], len(self)).astype(np.int32)
 
     def wires_of(self, unit: int) -> tuple[Cells, Cells]:
-        """The photocells of its excitatory wires, and those of its inhibitory ones."""
+        """Return the photocells of an A-unit's excitatory wires, and of its inhibitory ones."""
         wires = slice(*self.starts[unit : unit + 2])
         return self.cells[wires][self.signs[wires] > 0], self.cells[wires][self.signs[wires] < 0]
+
+    def total_per_unit(self, values: NDArray[Any]) -> NDArray[np.int32]:
+        """Given a whole number for each wire, return the total over each A-unit's wires."""
+        running = np.zeros(len(values) + 1, np.int32)
+        values.cumsum(dtype=np.int32, out=running[1:])
+        return np.diff(running.take(self.starts))
 
     def project(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Send a value for each A-unit back along its wires, and total them on the retina."""
@@ -96,14 +104,14 @@ class Plugboard:
         return totals.astype(float).reshape(SIDE, SIDE)
 
     def feeds_for(self, r_units: int) -> NDArray[np.int32]:
-        """Each A-unit's R-unit, where source sets are disjoint."""
+        """Return the R-unit that each A-unit feeds, for a machine with disjoint source sets."""
         if self.feeds is not None:
             return self.feeds
         edges = np.arange(r_units + 1) * len(self) // r_units
         return np.arange(r_units, dtype=np.int32).repeat(np.diff(edges))
 
     def patched(self, unit: int, cell: int, count: int) -> "Plugboard":
-        """With so many wires from the photocell to the A-unit, in the place of those there were."""
+        """Return a plugboard with `count` wires from the photocell to the A-unit, and no others."""
         first, last = self.starts[unit : unit + 2]
         kept = self.cells[first:last] != cell
 
@@ -185,7 +193,7 @@ def whole_numbers(values: Any, what: str, limit: int) -> NDArray[np.int32]:
 
 
 def _square(rng: np.random.Generator, side: int, shape: tuple[int, ...]) -> Cells:
-    """Random cells of the square in the retina's top left corner."""
+    """Draw random photocells from a square in the retina's top left corner."""
     rows, columns = rng.integers(side, size=(2, *shape), dtype=np.uint16)
     cells: Cells = rows * np.uint16(SIDE) + columns
     return cells

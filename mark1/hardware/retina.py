@@ -9,13 +9,12 @@ from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.hardware.randomness import FACES, RandomStream
 from mark1.hardware.settings import CELLS, SIDE, Settings
-from mark1.hardware.shake import shaken
 
 Retinas = NDArray[np.bool_]
 
 
 def as_retinas(retinas: ArrayLike) -> Retinas:
-    """One contiguous row of 400 cells per card, or an error that says what came instead."""
+    """Return a row of 400 cells for each card, or raise an error that says what came instead."""
     advice = f"retinas are (N, {SIDE}, {SIDE}) on/off values, as machine.see(pictures) gives them"
     try:
         cells: NDArray[Any] = np.asarray(retinas)
@@ -34,16 +33,9 @@ def dead_cells(settings: Settings) -> NDArray[np.bool_]:
     return RandomStream.DEAD_CELLS.pick(settings.seed, settings.dead_cells, CELLS)
 
 
-def is_steady(settings: Settings) -> bool:
-    """Whether a card looks the same every time it is shown."""
-    return not (settings.shake or settings.noise)
-
-
 def expose(retinas: Retinas, settings: Settings, clock: int, training: bool) -> Retinas:
-    """What the photocells give out at looks number `clock` onwards."""
+    """Return what the photocells give out for these cards, at looks number `clock` onwards."""
     seed, count = settings.seed, len(retinas)
-    if training and settings.shake:
-        retinas = shaken(retinas, settings.shake, seed, clock)
     if settings.noise:
         stream = RandomStream.TRAINING_NOISE if training else RandomStream.READING_NOISE
         retinas = retinas ^ (stream.roll(seed, clock, count, CELLS) < round(settings.noise * FACES))

@@ -1,13 +1,12 @@
-"""The learning rule: for each card, weigh, judge, and turn the motors.
+"""The learning rule: for each card, add up the weights, judge the sums, and pulse the motors.
 
-    activity --> weigh --> R-unit sums --> judge --> turn
-                   ^                         ^         |
-                   |                      trainer      |
-                   +----------- positions <------------+
+    activity --> add_up --> R-unit sums --> judge --> pulse
+                   ^                          ^         |
+                   |                       trainer      |
+                   +------------ positions <------------+
 
-This is the only training loop, and the tables of docs/machine.md say the same in words. It is
-compiled as it stands; set NUMBA_DISABLE_JIT=1 to step through it in a debugger. Motor inertia and
-the time that a pulse takes are not modelled.
+This is the only training loop, and the tables of docs/machine.md say the same in words. Set
+NUMBA_DISABLE_JIT=1 to step through it in a debugger.
 """
 
 from typing import NamedTuple
@@ -15,104 +14,165 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel, subroutine
-from mark1.hardware.compiled.layout import Activity, Bay, Codes, Row
-from mark1.hardware.potentiometers import leak, turn, weigh
-from mark1.hardware.response import best_class, row, strongest
+from mark1.hardware.association import Activity, firing_units, idle_units
+from mark1.hardware.potentiometers import (
+    Potentiometers,
+    Row,
+    add_up,
+    count_firing,
+    leak,
+    pulse,
+    to_ticks,
+)
+from mark1.hardware.response import LOWEST, Answers, Codes, best_class
+from mark1.hardware.settings import Settings
 
 PROCEDURES = "correct", "forced", "spontaneous"
 CORRECT, FORCED, SPONTANEOUS = range(3)
+EVERY = slice(None)
 
 
 class Rule(NamedTuple):
-    """The trainer's switches. The step, like the sums, is in notches."""
+    """The trainer's switches."""
 
     procedure: int
     winner: bool
     gamma: bool
-    step: int
-    margin: tuple[int, int]  # in notches for each firing A-unit, as a fraction
-    decay: float
+    margin: int  # in ticks, for each firing A-unit
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Rule":
+        return cls(
+            procedure=PROCEDURES.index(settings.procedure),
+            winner=settings.response == "winner",
+            gamma=settings.system == "gamma",
+            margin=to_ticks(settings.margin),
+        )
 
 
-@kernel
+class Meters(NamedTuple):
+    """What is known of each R-unit while one card is shown."""
+
+    sums: Row
+    firing: Row  # how many of its A-units fire
+    pushes: Row  # how far their knobs are to turn, in ticks
+
+
 def learn(
+    rule: Rule, pots: Potentiometers, codes: Codes, activity: Activity, named: Answers, clock: int
+) -> tuple[Potentiometers, Answers, NDArray[np.bool_]]:
+    """Show cards of the `named` classes to a machine that has been shown `clock` cards before.
+
+    Return the turned potentiometers, the answer to each card, and whether it led to a pulse.
+    """
+    pots, meters = pots.copy(), Meters(*np.zeros((3, len(pots.set_sizes)), np.int64))
+    answers, corrected = np.empty(len(named), np.int32), np.empty(len(named), bool)
+    show_cards(rule, pots, codes, activity, named, clock, meters, answers, corrected)
+    return pots, answers, corrected
+
+
+def show_cards(
     rule: Rule,
-    bay: Bay,
+    pots: Potentiometers,
     codes: Codes,
     activity: Activity,
-    named: NDArray[np.int32],
+    named: Answers,
     clock: int,
-    answers: NDArray[np.int32],
+    meters: Meters,
+    answers: Answers,
     corrected: NDArray[np.bool_],
 ) -> None:
-    """Show cards of the `named` classes. Note each answer, and whether it led to a pulse."""
+    """Run the training loop, which turns `pots` and fills in `answers` and `corrected`."""
     for card in range(len(named)):
-        sums, firing = weigh(bay, activity, card)
-        answers[card] = best_class(codes, sums)
+        firing = firing_units(activity, card)
+        add_up(pots, firing, meters.sums)
+        count_firing(pots, firing, meters.firing)
+        answers[card] = best_class(codes, meters.sums)
 
-        target = named[card]
-        if rule.procedure == SPONTANEOUS:
-            push = force(rule, codes, own_response(codes, sums, target))
-        elif rule.procedure == FORCED:
-            push = force(rule, codes, row(codes.signs, target, sums))
-        elif rule.winner:
-            push = correct_winner(rule, codes, sums, firing, target)
-        else:
-            push = correct_each(rule, row(codes.signs, target, sums), sums, firing)
-
-        corrected[card] = pulsed = np.any(push != 0)
-        if pulsed:
-            levy = gamma_levy(push, firing, row(bay.sizes, 0, sums)) if rule.gamma else push * 0
-            turn(bay, activity, card, push, levy)
-        if rule.decay:
+        corrected[card] = judge(rule, codes, meters, named[card], pots.step)
+        if corrected[card]:
+            reinforce(rule, pots, activity, card, meters)
+        if pots.flaws.decay:
             # Rounding up on a varying share of cards keeps even a very slow leak true on average.
-            leak(bay, rule.decay, (clock + card) * 40503 % 65536 / 65536)
+            leak(pots, EVERY, EVERY, (clock + card) * 40503 % 65536 / 65536)
 
 
-# Judging. A Row has a number for each R-unit. `wanted` is +1 where it should be on, -1 where off.
+def reinforce(
+    rule: Rule, pots: Potentiometers, activity: Activity, card: int, meters: Meters
+) -> None:
+    """Pulse the motors of each R-unit that has a push."""
+    for r_unit in range(len(meters.pushes)):
+        push, size = meters.pushes[r_unit], pots.set_sizes[r_unit]
+        if push == 0 or size == 0:
+            continue
+        levy = 0
+        if rule.gamma:  # every knob of the source set pays a share, so that its total stays
+            levy = np.sign(push) * ((abs(push) * meters.firing[r_unit] + size // 2) // size)
+            pulse(pots, idle_units(activity, card), r_unit, -levy)
+        pulse(pots, firing_units(activity, card), r_unit, push - levy)
 
 
-@subroutine
-def correct_each(rule: Rule, wanted: Row, sums: Row, firing: Row) -> Row:
-    """Each R-unit on the wrong side of zero, or too close to it, is pushed the right way."""
-    above, below = rule.margin
-    return np.where(wanted * sums * below <= firing * above, wanted * rule.step, 0)
+# Judging. Each of these fills in `meters.pushes`, and returns whether any motor is to run.
 
 
-@subroutine
-def correct_winner(rule: Rule, codes: Codes, sums: Row, firing: Row, target: int) -> Row:
-    """Unless the right R-unit leads clearly, it is raised and its strongest rival is lowered."""
-    above, below = rule.margin
-    wanted = row(codes.signs, target, sums)
-    rival = strongest(sums, wanted < 0)
-    if (sums[target] - sums[rival]) * below > firing[target] * above:
-        return wanted * 0
-    return np.where(wanted != row(codes.signs, rival, sums), wanted * rule.step, 0)
+def judge(rule: Rule, codes: Codes, meters: Meters, target: int, step: int) -> bool:
+    """Decide how to push each R-unit, for a card of the class `target`."""
+    if rule.procedure == SPONTANEOUS:
+        return follow_own_response(codes, meters, target, step)
+    if rule.procedure == FORCED:
+        return force(codes, meters, target, step)
+    if rule.winner:
+        return correct_winner(rule, meters, target, step)
+    return correct_each(rule, codes, meters, target, step)
 
 
-@subroutine
-def force(rule: Rule, codes: Codes, wanted: Row) -> Row:
-    """Every R-unit is pushed the wanted way.
+def correct_each(rule: Rule, codes: Codes, meters: Meters, target: int, step: int) -> bool:
+    """Push each R-unit that is on the wrong side of zero, or too close to it, the right way."""
+    any_wrong = False
+    for r_unit in range(len(meters.sums)):
+        wanted = codes.signs[target, r_unit]
+        wrong = wanted * meters.sums[r_unit] <= rule.margin * meters.firing[r_unit]
+        meters.pushes[r_unit] = wanted * step if wrong else 0
+        any_wrong |= wrong
+    return any_wrong
 
-    Under a one-hot code the others share one step, or all would be driven off for good.
+
+def correct_winner(rule: Rule, meters: Meters, target: int, step: int) -> bool:
+    """Unless the right R-unit leads clearly, raise it and lower its strongest rival."""
+    rival = strongest_rival(meters.sums, target)
+    if meters.sums[target] - meters.sums[rival] > rule.margin * meters.firing[target]:
+        return False
+    meters.pushes[:] = 0
+    meters.pushes[target], meters.pushes[rival] = step, -step
+    return True
+
+
+def force(codes: Codes, meters: Meters, target: int, step: int) -> bool:
+    """Push every R-unit towards the target's code.
+
+    Under a one-hot code the others share one step down, or all would be driven off for good.
     """
-    down = rule.step // (len(codes.signs) - 1) if codes.one_hot else rule.step
-    return np.where(wanted > 0, wanted * rule.step, wanted * down)
+    down = step // (len(codes.signs) - 1) if codes.one_hot else step
+    for r_unit in range(len(meters.sums)):
+        meters.pushes[r_unit] = step if codes.signs[target, r_unit] > 0 else -down
+    return True
 
 
-@subroutine
-def own_response(codes: Codes, sums: Row, coin: int) -> Row:
-    """With no teacher, what is wanted is what occurs. The class `coin` settles ties."""
-    tossed = row(codes.signs, coin, sums)
+def follow_own_response(codes: Codes, meters: Meters, coin: int, step: int) -> bool:
+    """With no teacher, force the response that occurs. The random class `coin` settles ties."""
     if codes.one_hot:
-        rival = strongest(sums, tossed < 0)
-        return row(codes.signs, rival, sums) if sums[rival] > sums[coin] else tossed
-    return np.where(sums * tossed < 0, -tossed, tossed)
+        rival = strongest_rival(meters.sums, coin)
+        return force(codes, meters, rival if meters.sums[rival] > meters.sums[coin] else coin, step)
+    for r_unit in range(len(meters.sums)):
+        meters.pushes[r_unit] = step * (np.sign(meters.sums[r_unit]) or codes.signs[coin, r_unit])
+    return True
 
 
-@subroutine
-def gamma_levy(push: Row, firing: Row, sizes: Row) -> Row:
-    """What each A-unit of a source set gives up, to pay for the push of those that fire."""
-    share: Row = (abs(push) * firing + sizes // 2) // sizes
-    return np.where(push > 0, share, -share)
+def strongest_rival(sums: Row, target: int) -> int:
+    """Return the R-unit with the highest sum, leaving out `target`. A tie goes to the first."""
+    rival, most = 0, LOWEST
+    for r_unit in range(len(sums)):
+        score = LOWEST if r_unit == target else sums[r_unit]
+        rival = r_unit if score > most else rival
+        most = max(most, score)
+    return rival

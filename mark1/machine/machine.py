@@ -4,23 +4,20 @@ picture -> camera -> retina -> plugboard -> A-units -> potentiometers -> R-units
                                                              ^----- motors <----- trainer
 """
 
+import copy
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mark1 import limits
+from mark1 import limits, speed
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
-from mark1.hardware import presets, response, retina
-from mark1.hardware.association import AssociationUnits
-from mark1.hardware.compiled import FEW
-from mark1.hardware.compiled.layout import Codes
+from mark1.hardware import association, presets, response, retina, rule
 from mark1.hardware.plugboard import Plugboard, as_numbers, whole_numbers
-from mark1.hardware.potentiometers import TICKS, Potentiometers
-from mark1.hardware.randomness import RandomStream
+from mark1.hardware.potentiometers import TICKS, Potentiometers, count_firing
 from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings
 from mark1.machine import confidence, storage, wirings
 from mark1.machine.classes import Label, Labels, as_classes, class_numbers
@@ -28,8 +25,18 @@ from mark1.machine.read_only import ReadOnlyList, read_only, refusal
 from mark1.machine.recording import Recording
 from mark1.machine.report import Bookmark, Report
 from mark1.machine.score import Score
+from mark1.machine.seen import SeenCards, fingerprints
+from mark1.machine.state import State
 from mark1.machine.trainer import Training
-from mark1.threads import in_parallel
+from mark1.threads import in_parallel, shares
+
+
+class Reading(NamedTuple):
+    """The response panel for each card: (N, R) meters, (N, R) lamps, and N class numbers."""
+
+    sums: NDArray[np.float64]
+    lamps: NDArray[np.bool_]
+    answers: NDArray[np.int32]  # NO_ANSWER where the retina is unlit or the best two tie
 
 
 class Machine:
@@ -40,9 +47,7 @@ class Machine:
     `thresholds` and `feeds` give each A-unit its own threshold, and the R-unit that it serves.
     """
 
-    presentations: int  # cards shown in training, which is also the clock that all chance runs on
-    bookmark: Bookmark | None
-    _classes: list[Label]
+    state: State
 
     def __init__(
         self,
@@ -56,51 +61,56 @@ class Machine:
     ) -> None:
         names = as_classes(classes)
         chosen, board = wirings.build(len(names), preset, settings, wiring, thresholds, feeds)
-        ticks = np.zeros((presets.r_unit_count(chosen, len(names)), chosen.a_units), np.int64)
-        self.__setstate__(storage.State(names, chosen, board, ticks, np.zeros(len(board), bool)))
+        positions = np.zeros((len(board), presets.r_unit_count(chosen, len(names))), np.int64)
+        self.state = State.assemble(names, chosen, board, positions, np.zeros(len(board), bool))
 
     # Looking and answering
 
     def see(self, pictures: Any, ink: Any = None) -> NDArray[np.bool_]:
-        """(N, 20, 20) retinas from arrays, Pillow images or files. `ink` is as on a deck."""
+        """Return (N, 20, 20) retinas for arrays, Pillow images or files. `ink` is as on a deck."""
         from mark1 import camera
 
         return camera.see(pictures, self.settings.framing, ink)
 
     def activations(self, retinas: ArrayLike) -> NDArray[np.bool_]:
-        """(N, A): which A-units fire."""
-        cells, units = retina.as_retinas(retinas), self.association
-        table = np.empty((len(cells), len(units.dead)), bool)
+        """Return which A-units fire for each retina, as an (N, A) table."""
+        cells = retina.as_retinas(retinas)
+        run, table = speed.for_job(len(cells)), np.empty((len(cells), len(self.plugboard)), bool)
 
         def look(part: slice) -> None:
-            table[part] = units.table(units.look(cells[part], self.settings, part.start))
+            table[part] = self.state.look(cells[part], run, part.start)
 
-        in_parallel(look, units.parts(len(cells)))
+        in_parallel(look, shares(*table.shape))
         return table
 
-    def read(self, retinas: ArrayLike) -> response.Reading:
-        """The meters, the lamps and the answer for each retina."""
-        sums, _, answers = self._respond(retinas)
-        meters = self.potentiometers.to_units(sums)
-        return response.Reading(meters, response.light_lamps(meters, self.settings), answers)
+    def read(self, retinas: ArrayLike) -> Reading:
+        """Return the meters, the lamps and the answer for each retina."""
+        ticks, _, answers = self._respond(retinas)
+        sums = np.concatenate(ticks) / TICKS
+        return Reading(sums, response.light_lamps(sums, self.settings), np.concatenate(answers))
 
     def predict(self, retinas: ArrayLike) -> list[Label | None]:
-        """The class of each retina, or None where it is unlit or the best two classes tie."""
-        *_, answers = self._respond(retinas, with_sums=False)
-        names: list[Label | None] = np.array([*self.classes, None], object)[answers].tolist()
-        return names
+        """Return the class of each retina, or None where it is unlit or the best two tie."""
+        *_, answers = self._respond(retinas)
+        names = np.array([*self.classes, None], object)
+        predictions: list[Label | None] = names.take(np.concatenate(answers)).tolist()
+        return predictions
 
     def confidence(self, retinas: ArrayLike) -> NDArray[np.float64]:
-        """(N,): how sure each answer is, from 0 (no answer) to 1. Below 0.5 is doubtful."""
-        notches, firing, answers = self._respond(retinas)
-        sums = self.potentiometers.to_units(notches)
-        weights = self.weights * ~self.dead_units
+        """Return how sure each answer is, from 0 (no answer) to 1. Below 0.5 is doubtful."""
+        ticks, firing, answers = map(np.concatenate, self._respond(retinas))
+        sums, weights = ticks / TICKS, self.weights * ~self.dead_units
         if self.settings.code != "one-hot":
             sums, weights = sums @ self.codes.T, self.codes @ weights
         sure = confidence.from_meters(sums, firing, weights, self.settings)
         return np.where(answers == response.NO_ANSWER, 0.0, sure)
 
+    def has_seen(self, retinas: ArrayLike) -> NDArray[np.bool_]:
+        """Return for each retina whether the machine has been trained on that very retina."""
+        return self.state.seen.holds(fingerprints(retinas))
+
     def score(self, retinas: ArrayLike, labels: Labels) -> Score:
+        """Compare the answers with the labels. No answer counts as a wrong one."""
         cells = retina.as_retinas(retinas)
         if not len(cells):
             raise Mark1Error("there are no cards to score")
@@ -134,39 +144,81 @@ class Machine:
         shuffle: bool = True,
         record: Recording | None = None,
     ) -> Training:
-        """The same run as `train`, to be advanced a few cards at a time."""
+        """Return the run that `train` would make, to be advanced a few cards at a time."""
         cells = retina.as_retinas(retinas)
         targets = None if labels is None else class_numbers(labels, self.classes, len(cells))
         return Training(self, cells, targets, epochs, shuffle, record)
+
+    def pulse(self, retina: ArrayLike, pushes: ArrayLike) -> None:
+        """Show one retina, and run the motors for one pulse. It counts as one card shown.
+
+        `pushes` has -1, 0 or +1 for each R-unit: the way to turn the knobs of its firing A-units.
+        """
+        activity, ways = self.activations(retina), as_numbers(pushes, "pushes")
+        if len(activity) != 1:
+            raise Mark1Error(f"a pulse takes one retina, and got {len(activity):,}")
+        if ways.shape != (self.r_units,) or (ways != np.sign(ways.astype(float))).any():
+            raise Mark1Error(
+                f"pushes cannot be {pushes!r:.60}: "
+                f"it should be -1, 0 or +1 for each of the {self.r_units} R-units"
+            )
+        state, pots = self.state, self.state.pots.copy()
+        meters = rule.Meters(*np.zeros((3, self.r_units), np.int64))
+        meters.pushes[:] = ways.astype(np.int64) * pots.step
+        count_firing(pots, association.firing_units(activity, 0), meters.firing)
+        rule.reinforce(rule.Rule.of(state.settings), pots, activity, 0, meters)
+        seen = state.seen.plus(fingerprints(retina))
+        self.state = replace(state, pots=pots, presentations=state.presentations + 1, seen=seen)
 
     # What is inside
 
     @property
     def settings(self) -> Settings:
-        return self._settings
+        return self.state.settings
 
     @property
     def classes(self) -> list[Label]:
-        return ReadOnlyList(self._classes, "classes")
+        return ReadOnlyList(self.state.classes, "classes")
+
+    @property
+    def presentations(self) -> int:
+        """How many cards have been shown in training."""
+        return self.state.presentations
+
+    @property
+    def bookmark(self) -> Bookmark | None:
+        """Where training left off, if that was in the middle of a pass."""
+        return self.state.bookmark
 
     @property
     def codes(self) -> NDArray[np.bool_]:
-        """(C, R): the R-units that should be on for each class."""
-        return read_only(self.code_table.signs[:, : self.r_units] > 0, "codes")
+        """Which R-units should be on for each class, as a (C, R) table."""
+        return read_only(self.state.codes.signs > 0, "codes")
 
     @property
     def r_units(self) -> int:
-        return self.potentiometers.shape[0]
+        return len(self.potentiometers.set_sizes)
 
     @property
     def wiring(self) -> NDArray[np.int32]:
-        """(A, 400): excitatory minus inhibitory wires from each photocell."""
+        """The excitatory minus inhibitory wires from each photocell, as an (A, 400) table."""
         return read_only(self.plugboard.counts(), "wiring")
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """(R, A): the present positions, in the unit of step and travel; 0 where unwired."""
-        return read_only(self.potentiometers.values, "weights")
+        """The (R, A) table of weights, in the unit of step and travel. It is 0 where unwired."""
+        return read_only(self.potentiometers.weights(), "weights")
+
+    @property
+    def wired(self) -> NDArray[np.bool_]:
+        """Which R-units and A-units a potentiometer joins, as an (R, A) table."""
+        return self.potentiometers.joined.T
+
+    @property
+    def stuck(self) -> NDArray[np.bool_]:
+        """Which potentiometers have a stuck motor, as an (R, A) table."""
+        stuck: NDArray[np.bool_] = self.wired & (self.potentiometers.motor_speeds.T == 0)
+        return stuck
 
     @property
     def thresholds(self) -> NDArray[np.int32]:
@@ -174,13 +226,14 @@ class Machine:
 
     @property
     def feeds(self) -> NDArray[np.int32] | None:
-        """(A,): the R-unit that each A-unit is plugged into, or None if source sets are shared."""
-        feeds = self.potentiometers.feeds
-        return None if feeds is None else read_only(feeds, "feeds")
+        """The R-unit that each A-unit is plugged into, or None if the source sets are shared."""
+        if self.potentiometers.shared:
+            return None
+        return read_only(self.plugboard.feeds_for(self.r_units), "feeds")
 
     @property
     def dead_units(self) -> NDArray[np.bool_]:
-        return read_only(self.association.dead, "dead_units")
+        return read_only(self.state.units.dead, "dead_units")
 
     @property
     def dead_cells(self) -> NDArray[np.bool_]:
@@ -189,23 +242,14 @@ class Machine:
 
     @property
     def plugboard(self) -> Plugboard:
-        return self._association.plugboard
-
-    @property
-    def association(self) -> AssociationUnits:
-        return self._association
+        return self.state.units.plugboard
 
     @property
     def potentiometers(self) -> Potentiometers:
-        return self._potentiometers
-
-    @property
-    def code_table(self) -> Codes:
-        width = self.potentiometers.bay.positions.shape[1]
-        return response.make_codes(self.settings.code, len(self._classes), width)
+        return self.state.pots
 
     def projection(self) -> NDArray[np.float64]:
-        """(C, 20, 20): how much light on each photocell speaks for each class, roughly."""
+        """Return a 20 x 20 map for each class, of roughly how much each photocell favours it."""
         maps = [self.plugboard.project(row) for row in self.weights * ~self.dead_units]
         if self.settings.code == "one-hot":
             return np.array(maps)
@@ -229,28 +273,28 @@ class Machine:
         names = as_classes(classes)
         if len(names) != len(self.classes):
             raise Mark1Error(f"the machine has {len(self.classes)} classes, not {len(names)}")
-        self._classes = names
+        self.state = replace(self.state, classes=names)
 
     def zero(self) -> None:
-        """Turn every potentiometer back to the middle, and start counting cards again."""
-        self._alter(ticks=np.zeros(self.potentiometers.shape, np.int64))
-        self.presentations, self.bookmark = 0, None
+        """Turn back every potentiometer that can move, and forget the cards that were shown."""
+        self.set_weights(np.zeros(self.wired.shape))
+        self.state = replace(self.state, presentations=0, bookmark=None, seen=SeenCards())
 
     def set_weight(self, r_unit: int, a_unit: int, value: float) -> None:
-        """Turn one potentiometer by hand, as far as its stops allow."""
+        """Turn one potentiometer by hand, as far as its stops allow, unless it is stuck."""
         r_unit, a_unit = _number("R-unit", r_unit, self.r_units), self._a_unit(a_unit)
-        if not self.potentiometers.wired[r_unit, a_unit]:
+        if not self.wired[r_unit, a_unit]:
             raise Mark1Error(f"no potentiometer joins A-unit {a_unit} to R-unit {r_unit}")
-        weights = self.potentiometers.values
+        weights = self.potentiometers.positions.T / TICKS
         weights[r_unit, a_unit] = value
         self.set_weights(weights)
 
     def set_weights(self, weights: ArrayLike) -> None:
         """Turn all the potentiometers by hand, to an (R, A) table or as far as their stops allow.
 
-        Where no potentiometer joins the two units, the table's value is not used.
+        Where no potentiometer joins the two units, or its motor is stuck, the value is not used.
         """
-        shape, travel = self.potentiometers.shape, self.settings.travel
+        shape, travel = self.wired.shape, self.settings.travel
         table = as_numbers(weights, "weights").astype(float)
         if table.shape != shape:
             raise Mark1Error(
@@ -259,11 +303,12 @@ class Machine:
             )
         if np.isnan(table).any():
             raise Mark1Error("a potentiometer cannot be set to nan")
-        self._alter(ticks=np.rint(table.clip(-travel, travel) * TICKS).astype(np.int64))
+        wanted = np.rint(table.T.clip(-travel, travel) * TICKS).astype(np.int64)
+        self._alter(positions=np.where(self.stuck.T, self.potentiometers.positions, wanted))
 
     def knock_out(self, units: Any, dead: bool = True) -> None:
         """Unplug A-units, given by number or by mask, or plug them back in."""
-        knocked_out = self._knocked_out.copy()
+        knocked_out = self.state.knocked_out.copy()
         try:
             knocked_out[units] = dead
         except IndexError as error:
@@ -287,63 +332,38 @@ class Machine:
         """Plug an A-unit, with its potentiometer, into another R-unit."""
         feeds = self.plugboard.feeds_for(self.r_units).copy()
         feeds[self._a_unit(a_unit)] = _number("R-unit", r_unit, self.r_units)
-        ticks = np.broadcast_to(self.potentiometers.ticks.sum(axis=0), self.potentiometers.shape)
-        self._alter(plugboard=self.plugboard.with_feeds(feeds), ticks=ticks)
+        knobs = self.potentiometers.positions.sum(axis=1, keepdims=True)
+        positions = knobs.repeat(self.r_units, axis=1)
+        self._alter(plugboard=self.plugboard.with_feeds(feeds), positions=positions)
 
     # Keeping
 
     def save(self, path: StrPath | IO[bytes]) -> None:
-        storage.write(self.__getstate__(), path)
+        storage.write(self.state, path)
 
     @classmethod
     def load(cls, path: StrPath | IO[bytes]) -> "Machine":
         machine = cls.__new__(cls)
-        machine.__setstate__(storage.read(path))
+        machine.state = storage.read(path)
         return machine
 
     def copy(self) -> "Machine":
-        twin = type(self).__new__(type(self))  # only the potentiometers ever change in place
-        vars(twin).update(vars(self), _potentiometers=self.potentiometers.copy())
-        return twin
+        return copy.copy(self)
 
     def for_classes(self, classes: Iterable[Any], feeds: ArrayLike | None = None) -> "Machine":
-        """An untrained machine with these wires and settings. The A-units are shared out afresh."""
+        """Return an untrained machine for other classes, with the same wires and settings."""
         settings = presets.departures(self.settings, len(self.classes))
         board = replace(self.plugboard, feeds=None)
         machine = Machine(classes, self.settings.preset, wiring=board, feeds=feeds, **settings)
-        machine.knock_out(self._knocked_out)
+        machine.knock_out(self.state.knocked_out)
         return machine
 
-    def __getstate__(self) -> storage.State:
-        return storage.State(
-            list(self.classes),
-            self.settings,
-            self.plugboard,
-            self.potentiometers.ticks,
-            self._knocked_out,
-            self.presentations,
-            self.bookmark,
-        )
-
-    def __setstate__(self, state: storage.State) -> None:
-        classes, s, board, ticks, knocked_out, *_ = state
-        board.check(s, len(ticks))
-        dead = knocked_out | RandomStream.DEAD_UNITS.pick(s.seed, s.dead_units, s.a_units)
-        units: AssociationUnits | None = vars(self).get("_association")
-        if not (units and units.plugboard is board and np.array_equal(units.dead, dead)):
-            units = AssociationUnits(board, dead)  # which puts an end to the trainer's cache
-        feeds = board.feeds_for(len(ticks)) if s.source_sets == "disjoint" else None
-        self._potentiometers: Potentiometers = Potentiometers(ticks, s, feeds)
-        self._association: AssociationUnits = units
-        self._classes = classes
-        self._settings: Settings = s
-        self._knocked_out: NDArray[np.bool_] = knocked_out
-        self.presentations, self.bookmark = state.presentations, state.bookmark
-
     def __setattr__(self, name: str, value: Any) -> None:
-        if name.startswith("_") or name in ("presentations", "bookmark"):
-            return super().__setattr__(name, value)
-        raise refusal(name)
+        if name in ("presentations", "bookmark"):
+            name, value = "state", replace(self.state, **{name: value})
+        if name != "state":
+            raise refusal(name)
+        super().__setattr__(name, value)
 
     def __repr__(self) -> str:
         return (
@@ -360,27 +380,23 @@ class Machine:
         return plots.png(learned.draw(self))
 
     def _alter(self, **parts: Any) -> None:
-        self.__setstate__(self.__getstate__()._replace(**parts))
+        self.state = self.state.with_parts(**parts)
 
     def _a_unit(self, number: int) -> int:
         return _number("A-unit", number, self.settings.a_units)
 
-    def _respond(self, retinas: ArrayLike, with_sums: bool = True) -> tuple[NDArray[Any], ...]:
-        """For each card: the sums in notches, how many A-units fire, and the answer."""
-        cells, units, pots = retina.as_retinas(retinas), self.association, self.potentiometers
-        sums = np.empty((len(cells), pots.bay.positions.shape[1] if with_sums else 0), np.int64)
-        counts, answers = np.empty(len(cells), np.int64), np.empty(len(cells), np.int32)
+    def _respond(self, retinas: ArrayLike) -> Iterable[tuple[NDArray[Any], ...]]:
+        """Return the sums in ticks, the counts of firing A-units and the answers, each in parts."""
+        cells, state = retina.as_retinas(retinas), self.state
+        run = speed.for_job(len(cells))
 
-        def respond(part: slice) -> None:
-            firing = units.look(cells[part], self.settings, part.start)
-            response.respond.plainly_if(len(firing.lit) <= FEW)(
-                pots.bay, self.code_table, units.lists(firing), sums[part], answers[part]
-            )
-            counts[part] = firing.counts
-            answers[part][~firing.lit] = response.NO_ANSWER
+        def respond(part: slice) -> tuple[NDArray[Any], ...]:
+            activity = state.look(cells[part], run, part.start)
+            sums, firing, answers = run(response.respond)(state.pots, state.codes, activity)
+            answers[~cells[part].any(axis=1)] = response.NO_ANSWER
+            return sums, firing, answers
 
-        in_parallel(respond, units.parts(len(cells)))
-        return sums[:, : self.r_units], counts, answers
+        return zip(*in_parallel(respond, shares(len(cells), len(self.plugboard))), strict=True)
 
 
 def _number(part: str, number: Any, count: int) -> int:

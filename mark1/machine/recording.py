@@ -30,12 +30,12 @@ class Recording:
 
     @property
     def cards(self) -> NDArray[np.int64]:
-        """(S,): how many cards had been shown at each sample."""
+        """How many cards had been shown at each sample."""
         return np.arange(len(self._samples)) * self.every
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """(S, R, A): the samples."""
+        """The weights at each sample, as an array of (samples, R-units, A-units)."""
         return np.array(self._samples)
 
     @property
@@ -44,7 +44,7 @@ class Recording:
 
     def begin(self, potentiometers: Potentiometers) -> None:
         try:
-            sample = potentiometers.values_of(self.a_units)
+            sample = potentiometers.weights(self.a_units)
         except IndexError as error:
             raise Mark1Error(f"cannot record these A-units: {error}") from None
         self._samples = self._samples or [sample]
@@ -52,11 +52,11 @@ class Recording:
             raise Mark1Error("this recording is of a machine of another size: start a new one")
 
     def note(self, potentiometers: Potentiometers, shown: int) -> None:
-        """The trainer has shown so many more cards, and at most `until_next`."""
+        """Count so many more cards, at most `until_next`, and take a sample if one is due."""
         self.shown += shown
         if self.shown % self.every:
             return
-        self._samples.append(sample := potentiometers.values_of(self.a_units))
+        self._samples.append(sample := potentiometers.weights(self.a_units))
         if len(self._samples) > max(2, min(MOST_SAMPLES, MOST_BYTES // max(1, sample.nbytes))):
             self._samples, self.every = self._samples[::2], 2 * self.every
 

@@ -1,5 +1,8 @@
 """Fingerprints of cards, by which a machine remembers what it was trained on."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -9,10 +12,11 @@ Fingerprints = NDArray[np.uint64]
 
 # Any large odd number would do, but saved machines depend on this one.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+MOST_PARTS = 256
 
 
 def fingerprints(retinas: ArrayLike) -> Fingerprints:
-    """Return a 64-bit number for each retina. Equal retinas get equal numbers."""
+    """Return a number for each retina. Equal retinas get equal numbers, and unlit ones 0."""
     cells = as_retinas(retinas)
     packed = np.zeros((len(cells), 56), np.uint8)
     packed[:, :50] = np.packbits(cells.ravel()).reshape(-1, 50)
@@ -21,3 +25,25 @@ def fingerprints(retinas: ArrayLike) -> Fingerprints:
         prints = (prints ^ word) * MULTIPLIER
         prints ^= prints >> np.uint64(32)
     return prints
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCards:
+    """A set of fingerprints. Adding to it is quick, because sorting is put off until it is read."""
+
+    parts: tuple[Fingerprints, ...] = ()
+
+    def plus(self, more: Fingerprints) -> "SeenCards":
+        parts = self.parts if len(self.parts) < MOST_PARTS else (self.in_order,)
+        return SeenCards((*parts, more))
+
+    def holds(self, prints: Fingerprints) -> NDArray[np.bool_]:
+        return np.searchsorted(self.in_order, prints) < np.searchsorted(
+            self.in_order, prints, "right"
+        )
+
+    @cached_property
+    def in_order(self) -> Fingerprints:
+        """All the fingerprints, sorted, and each of them once."""
+        prints = np.sort(np.concatenate([np.empty(0, np.uint64), *self.parts]))
+        return np.delete(prints, np.flatnonzero(prints[1:] == prints[:-1]))

@@ -3,10 +3,11 @@
 import math
 import zipfile
 from contextlib import nullcontext
+from dataclasses import replace
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
-from typing import IO, Annotated, Any, NamedTuple, TypeVar
+from typing import IO, Annotated, Any, TypeVar
 
 import numpy as np
 from numpy.lib import format as npy
@@ -20,26 +21,17 @@ from mark1.hardware import presets
 from mark1.hardware.plugboard import Plugboard, whole_numbers
 from mark1.hardware.potentiometers import to_ticks
 from mark1.hardware.settings import BOLDER, CELLS, Settings
-from mark1.machine.classes import Label, as_classes
+from mark1.machine.classes import as_classes
 from mark1.machine.report import Bookmark
+from mark1.machine.seen import SeenCards
+from mark1.machine.state import State
 
-FORMAT = 2
+FORMAT = 3
 HEADER = "machine.json"
 HEADER_BYTES = 2**24
 IN_WORK = "machine.mark1"  # the member that holds the machine in a file of the panel's work
+MOST_SEEN = 2**28  # cards
 DAMAGED = "it is cut off or damaged"
-
-
-class State(NamedTuple):
-    """Everything that makes one machine differ from another."""
-
-    classes: list[Label]
-    settings: Settings
-    plugboard: Plugboard
-    ticks: NDArray[np.int64]
-    knocked_out: NDArray[np.bool_]
-    presentations: int = 0
-    bookmark: Bookmark | None = None
 
 
 class Versioned(BaseModel):
@@ -56,10 +48,11 @@ class _Header(Versioned):
     bookmark: Bookmark | None
     random_wiring: bool = True
     own_feeds: bool = False
+    seen: Annotated[int, Field(ge=0, le=MOST_SEEN)] = 0
 
 
 def write(state: State, path: StrPath | IO[bytes]) -> None:
-    board = state.plugboard
+    board = state.units.plugboard
     header = _Header(
         format=FORMAT,
         classes=state.classes,
@@ -68,11 +61,13 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
         bookmark=state.bookmark,
         random_wiring=board.random,
         own_feeds=board.feeds is not None,
+        seen=len(state.seen.in_order),
     )
     arrays = {
         name: getattr(board, name) for name in ("starts", "cells", "signs", "thresholds", "feeds")
     }
-    arrays |= {"positions": state.ticks, "knocked_out": state.knocked_out}
+    arrays["positions"] = np.ascontiguousarray(state.pots.positions.T)
+    arrays |= {"knocked_out": state.knocked_out, "seen": state.seen.in_order}
     with (
         replacing(path) if isinstance(path, str | PathLike) else nullcontext(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
@@ -87,7 +82,7 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
 
 
 def read(path: StrPath | IO[bytes]) -> State:
-    """Check every size and index, since compiled code will trust them."""
+    """Read a saved machine. Every size and index is checked, since compiled code trusts them."""
     try:
         with (
             Path(path).open("rb") if isinstance(path, str | PathLike) else nullcontext(path) as file
@@ -116,7 +111,7 @@ def read_header(model: type[Header], text: bytes) -> Header:
 
 
 def _archive(file: IO[bytes]) -> zipfile.ZipFile:
-    """The machine's own zip, which the panel's work holds inside another."""
+    """Open the machine's zip. In a file of the panel's work, it lies inside another."""
     start = file.read(2)
     if start == b"PK" or zipfile.is_zipfile(file):
         archive = zipfile.ZipFile(file)
@@ -144,16 +139,20 @@ def _unpack(archive: zipfile.ZipFile) -> State:
     knocked_out = _array(archive, "knocked_out", np.bool_, (s.a_units,))
     if board.cells.max(initial=0) >= CELLS:
         raise Mark1Error("a wire starts outside the retina")
-    board.check(s, r_units)
     if max(-int(ticks.min()), int(ticks.max())) > to_ticks(s.travel):
         raise Mark1Error("a potentiometer is past its end stop")
     if header.bookmark and min(header.bookmark.began, *header.bookmark.so_far) < 0:
         raise Mark1Error("its bookmark holds a negative count")
-    return State(classes, s, board, ticks, knocked_out, header.presentations, header.bookmark)
+    state = State.assemble(classes, s, board, ticks.T, knocked_out)
+    if header.seen:
+        state = replace(
+            state, seen=SeenCards((_array(archive, "seen", np.uint64, (header.seen,)),))
+        )
+    return replace(state, presentations=header.presentations, bookmark=header.bookmark)
 
 
 def _regular_board(archive: zipfile.ZipFile, s: Settings) -> Plugboard:
-    """In format 1, all A-units have the same numbers of wires and the same threshold."""
+    """Read the plugboard of format 1, whose A-units all have the same wires and threshold."""
     excitatory = _array(archive, "excitatory", np.uint16, (s.a_units, s.excitatory))
     inhibitory = _array(archive, "inhibitory", np.uint16, (s.a_units, s.inhibitory))
     return Plugboard.regular(np.hstack([excitatory, inhibitory]), s)

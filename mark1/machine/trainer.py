@@ -1,55 +1,42 @@
 """The trainer: shows the cards pass after pass, names their classes, and keeps the record."""
 
+import time
 import zlib
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1 import speed
 from mark1.errors import Mark1Error
-from mark1.hardware.association import AssociationUnits
-from mark1.hardware.compiled import FEW
-from mark1.hardware.compiled.layout import Activity, Bay, Codes
-from mark1.hardware.compiled.partner import with_partner
-from mark1.hardware.potentiometers import Potentiometers
+from mark1.hardware import rule
+from mark1.hardware.association import Activity
 from mark1.hardware.randomness import FACES, RandomStream
-from mark1.hardware.response import NO_ANSWER
-from mark1.hardware.retina import Retinas, is_steady
-from mark1.hardware.rule import PROCEDURES, Rule, learn
-from mark1.hardware.settings import Settings
-from mark1.machine.activity_cache import ActivityCache, Cards
-from mark1.machine.classes import Label
+from mark1.hardware.response import NO_ANSWER, Answers
+from mark1.hardware.retina import Retinas
 from mark1.machine.recording import Recording
 from mark1.machine.report import Bookmark, Pass, Report
+from mark1.machine.seen import fingerprints
+from mark1.machine.state import State
 
-SLICE = 2**30  # cards times positions, between two looks at Ctrl-C
+Cards = NDArray[np.int64]  # places in the deck
+
+BATCH_SECONDS = 0.05  # compiled code does not notice Ctrl-C, so it is given short batches
+KEPT_BYTES = 2**29  # the most activity that is kept from pass to pass
 
 
 class Trainable(Protocol):
-    """What the trainer needs of a machine."""
-
-    presentations: int
-    bookmark: Bookmark | None
-
-    @property
-    def classes(self) -> list[Label]: ...
-    @property
-    def settings(self) -> Settings: ...
-    @property
-    def association(self) -> AssociationUnits: ...
-    @property
-    def potentiometers(self) -> Potentiometers: ...
-    @property
-    def code_table(self) -> Codes: ...
+    state: State
 
 
 class Shown(NamedTuple):
     """What happened at each presentation. Answers are class numbers, from before the pulse."""
 
     cards: Cards
-    answers: NDArray[np.int32]
+    answers: Answers
     right: NDArray[np.bool_]
     corrected: NDArray[np.bool_]
 
@@ -61,7 +48,7 @@ class Training:
         self,
         machine: Trainable,
         retinas: Retinas,
-        targets: NDArray[np.int32] | None,
+        targets: Answers | None,
         epochs: int,
         shuffle: bool,
         record: Recording | None,
@@ -72,17 +59,20 @@ class Training:
             raise Mark1Error("there are no cards to train on")
         if targets is None:
             targets = np.full(len(retinas), NO_ANSWER, np.int32)
+        state = machine.state
         self.machine, self.retinas, self.targets = machine, retinas, targets
         self.epochs, self.shuffle, self.record = int(epochs), bool(shuffle), record
-        self.report = Report(retinas, targets, machine.classes, machine.settings)
-        self._cache: ActivityCache | None = None
-        self._began, self._pass = machine.presentations, Pass()
-        mark = machine.bookmark
-        if mark and mark.so_far.cards < len(retinas) and mark.deck == self._checksum:
-            self._began, self._pass = mark.began, mark.so_far
+        self.report = Report(retinas, targets, state.classes, state.settings)
+        self._fingerprints = fingerprints(retinas)
+        self._unlit = self._fingerprints == 0
+        self._kept: dict[object, Activity | None] = {}
+        self._batch = min(2**13, 1 + 2**27 // state.pots.positions.size)
+        self._began, self._pass = state.presentations, Pass()
+        if state.bookmark and self._takes_up(state.bookmark):
+            self._began, self._pass = state.bookmark.began, state.bookmark.so_far
         self._deal()
         if record:
-            record.begin(machine.potentiometers)
+            record.begin(state.pots)
         if not epochs:
             self.report.stopped = "epochs"
 
@@ -93,115 +83,128 @@ class Training:
     def advance(self, count: int) -> Shown:
         """Show the next `count` cards, or as many as remain."""
         nothing = Shown(*(np.empty(0, kind) for kind in (np.int64, np.int32, bool, bool)))
-        return Shown(*map(np.concatenate, zip(nothing, *self._slices(count), strict=True)))
+        return Shown(*map(np.concatenate, zip(nothing, *self._batches(count), strict=True)))
 
     def finish(self, progress: Callable[[int], object] | None = None) -> Report:
         """Run to the end. `progress` is told how many more cards have been shown, now and then."""
-        for shown in self._slices(self.epochs * len(self.retinas)):
+        for shown in self._batches(self.epochs * len(self.retinas)):
             if progress:
                 progress(len(shown.cards))
         return self.report
 
-    def _slices(self, count: int) -> Iterator[Shown]:
-        machine = self.machine
-        try:
-            while count > 0 and not self.done:
-                for activity, lit in self._activity(count):
-                    with machine.potentiometers.all_or_nothing():
-                        shown = self._show(activity, lit)
-                    self._count(shown)
-                    count -= len(lit)
-                    yield shown
-        finally:
-            if self._pass.cards:
-                machine.bookmark = Bookmark(self._checksum, self._began, self._pass)
+    def _batches(self, count: int) -> Iterator[Shown]:
+        """Show up to `count` cards, in batches that each lie within one pass."""
+        run, several_passes = speed.for_job(count), count > len(self.retinas)
+        while count > 0 and not self.done:
+            kept = self._kept_activity(run) if several_passes else None
+            size = min(count, self._batch, self.record.until_next if self.record else count)
+            cards, start = self._order[self._pass.cards :][:size], time.perf_counter()
+            state = self.machine.state
+            if kept is None:
+                activity = state.look(self.retinas.take(cards, 0), run, state.presentations, True)
+            else:
+                activity = kept[cards]
+            shown = self._show(cards, activity, run)
+            seconds = time.perf_counter() - start
+            self._batch = int(np.clip(len(cards) * BATCH_SECONDS / (seconds + 1e-6), 2**9, 2**15))
+            count -= len(cards)
+            yield shown
 
-    def _activity(self, count: int) -> Iterator[tuple[Activity, NDArray[np.bool_]]]:
-        """The next cards of this pass in short slices, until the machine sees them differently."""
-        machine = self.machine
-        if not (self._cache and self._cache.suits(machine.association, machine.settings)):
-            again = self.report.epochs + 1 < self.epochs
-            self._cache = ActivityCache(self.retinas, machine.association, machine.settings, again)
-        cards = self._order[self._pass.cards :][:count]
-        most = min(2**15, 1 + SLICE // machine.potentiometers.bay.positions.size)
-        for (units, spans, _), lit in self._cache.parts(cards, machine.presentations):
-            while len(lit):
-                if not self._cache.suits(machine.association, machine.settings):
-                    return
-                size = min(most, self.record.until_next) if self.record else most
-                yield Activity(units, spans[:size]), lit[:size]
-                spans, lit = spans[size:], lit[size:]
+    def _kept_activity(self, run: speed.Runner) -> Activity | None:
+        """Return the activity for the whole deck, unless it varies or would fill the memory."""
+        state = self.machine.state
+        if state.settings.shake or state.settings.noise:
+            return None
+        key = run, state.units, state.settings.dead_cells
+        if key not in self._kept:
+            fits = len(self.retinas) * state.settings.a_units * 4 <= KEPT_BYTES
+            if not fits:
+                sample = self.retinas[np.linspace(0, len(self.retinas) - 1, speed.FEW).astype(int)]
+                fits = (
+                    state.look(sample, run).nbytes / len(sample) * len(self.retinas) <= KEPT_BYTES
+                )
+            self._kept = {key: state.look(self.retinas, run) if fits else None}
+        return self._kept[key]
 
-    def _show(self, activity: Activity, lit: NDArray[np.bool_]) -> Shown:
-        turns = slice(self._pass.cards, self._pass.cards + len(lit))
-        machine, truth, rule = self.machine, self._truth[turns], self._rule()
-        codes, named, clock = machine.code_table, self._name(truth), machine.presentations
+    def _show(self, cards: Cards, activity: Activity, run: speed.Runner) -> Shown:
+        """Let the rule learn from one batch, and give the machine its new state."""
+        state, truth = self.machine.state, self.targets.take(cards)
+        switches, named = rule.Rule.of(state.settings), self._named_classes(truth)
+        pots, answers, corrected = run(rule.learn)(
+            switches, state.pots, state.codes, activity, named, state.presentations
+        )
+        answers[self._unlit.take(cards)] = NO_ANSWER
+        right = answers == truth
+        so_far = Pass(
+            self._pass.cards + len(cards),
+            self._pass.errors + len(cards) - int(np.count_nonzero(right)),
+            self._pass.corrections + int(np.count_nonzero(corrected)),
+        )
+        finished = so_far.cards == len(self.retinas)
+        self.machine.state = replace(
+            state,
+            pots=pots,
+            presentations=state.presentations + len(cards),
+            bookmark=None if finished else Bookmark(self._checksum, self._began, so_far),
+            seen=state.seen if self.report.epochs else state.seen.plus(self._fingerprints[cards]),
+        )
+        self._pass = so_far
+        if finished:
+            self._end_pass()
+        if self.record:
+            self.record.note(pots, len(cards))
+        return Shown(cards, answers, right, corrected)
 
-        def show(bay: Bay, activity: Activity) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-            results = np.empty(len(lit), np.int32), np.empty(len(lit), bool)
-            learn.plainly_if(len(lit) <= FEW)(rule, bay, codes, activity, named, clock, *results)
-            return results
-
-        bay, (last,) = machine.potentiometers.bay, self.report.history[-1:] or [Pass()]
-        calm = 8 * last.corrections < last.cards and not rule.decay and is_steady(machine.settings)
-        answers, corrected = with_partner(show, bay, activity) if calm else show(bay, activity)
-        answers[~lit] = NO_ANSWER
-        return Shown(self._order[turns], answers, answers == truth, corrected)
-
-    def _name(self, truth: NDArray[np.int32]) -> NDArray[np.int32]:
-        """The classes that the trainer calls out."""
-        s, classes = self.machine.settings, len(self.machine.classes)
-        if s.procedure != "spontaneous" and self.targets[0] == NO_ANSWER:
-            raise Mark1Error(f"procedure {s.procedure!r} needs labels")
-        if s.procedure != "spontaneous" and not s.trainer_error:
+    def _named_classes(self, truth: Answers) -> Answers:
+        """Return the classes that the trainer calls out. With no teacher, they are random."""
+        state = self.machine.state
+        settings, classes = state.settings, len(state.classes)
+        taught = settings.procedure != "spontaneous"
+        if taught and self.targets[0] == NO_ANSWER:
+            raise Mark1Error(f"procedure {settings.procedure!r} needs labels")
+        if taught and not settings.trainer_error:
             return truth
-        rolls = RandomStream.TRAINER.roll(s.seed, self.machine.presentations, len(truth), 2)
+        rolls = RandomStream.TRAINER.roll(settings.seed, state.presentations, len(truth), 2)
         slip, choice = rolls.astype(np.int32).T
-        if s.procedure == "spontaneous":
+        if not taught:
             return np.asarray(choice % classes)
         wrong = (truth + 1 + choice % (classes - 1)) % classes
-        return np.where(slip < s.trainer_error * FACES, wrong, truth)
+        return np.where(slip < settings.trainer_error * FACES, wrong, truth)
 
-    def _rule(self) -> Rule:
-        s, pots = self.machine.settings, self.machine.potentiometers
-        switches = PROCEDURES.index(s.procedure), s.response == "winner", s.system == "gamma"
-        return Rule(*switches, pots.step, pots.margin, s.decay)
-
-    def _count(self, shown: Shown) -> None:
-        machine, report = self.machine, self.report
-        self._pass = Pass(
-            self._pass.cards + len(shown.cards),
-            self._pass.errors + len(shown.cards) - int(np.count_nonzero(shown.right)),
-            self._pass.corrections + int(np.count_nonzero(shown.corrected)),
-        )
-        machine.presentations += len(shown.cards)
-        if self._pass.cards == len(self.retinas):
-            report.history.append(self._pass)
-            report.classes, report.settings = machine.classes, machine.settings
-            report.dead_units = int(np.count_nonzero(machine.association.dead))
-            report.own_wiring = not machine.association.plugboard.random
-            if not self._pass.corrections:
-                report.stopped = "converged"
-            elif report.epochs == self.epochs:
-                report.stopped = "epochs"
-            machine.bookmark = None
-            self._began, self._pass = machine.presentations, Pass()
-            if self.done:
-                self._cache = None
-            elif self.shuffle:
-                self._deal()
-        if self.record:
-            self.record.note(machine.potentiometers, len(shown.cards))
+    def _end_pass(self) -> None:
+        """Add the pass to the report, and then stop or deal the cards again."""
+        state, report = self.machine.state, self.report
+        report.history.append(self._pass)
+        report.classes, report.settings = state.classes, state.settings
+        report.dead_units = int(np.count_nonzero(state.units.dead))
+        report.own_wiring = not state.units.plugboard.random
+        if not self._pass.corrections:
+            report.stopped = "converged"
+        elif report.epochs == self.epochs:
+            report.stopped = "epochs"
+        self._began, self._pass = state.presentations, Pass()
+        if self.done:
+            self._kept = {}
+        elif self.shuffle:
+            self._deal()
 
     def _deal(self) -> None:
         """Put the cards in order for a pass."""
         self._order: Cards = np.arange(len(self.retinas))
-        self._truth = self.targets
         if self.shuffle and len(self.retinas) > 1:
-            order = RandomStream.ORDER.generator(self.machine.settings.seed, self._began)
-            order.shuffle(self._order)
-            self._truth = self.targets.take(self._order)
+            seed = self.machine.state.settings.seed
+            RandomStream.ORDER.generator(seed, self._began).shuffle(self._order)
+
+    def _takes_up(self, bookmark: Bookmark) -> bool:
+        """Return whether the pass that was left unfinished was a pass through this very deck."""
+        if bookmark.so_far.cards >= len(self.retinas):
+            return False
+        # Files of formats 1 and 2 have a checksum of the retinas themselves, which takes longer.
+        return bookmark.deck == self._checksum or bookmark.deck == self._checksum_of(self.retinas)
 
     @cached_property
     def _checksum(self) -> int:
-        return zlib.crc32(self.retinas.data, zlib.crc32(self.targets.data, self.shuffle))
+        return self._checksum_of(self._fingerprints)
+
+    def _checksum_of(self, cards: NDArray[np.generic]) -> int:
+        return zlib.crc32(cards.data, zlib.crc32(self.targets.data, self.shuffle))

@@ -5,9 +5,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from mark1.hardware.compiled import FEW
 from mark1.machine.machine import Machine
 from mark1.operating.cards import Cards
+from mark1.speed import FEW
 
 
 def warm_up(machine: Machine) -> None:

@@ -1,9 +1,11 @@
 """A round pen, which inks paths onto cards."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.compiled import kernel
+from mark1 import speed
 
 Floats = NDArray[np.float32]
 
@@ -12,7 +14,7 @@ _DRAWING = 36  # pixels along a drawing's longer side
 
 
 def draw(path: NDArray[np.complex64], down: NDArray[np.bool_], pens: Floats) -> NDArray[np.uint8]:
-    """A card for each path, fitted to it, in black on white.
+    """Return a card for each path, with the path fitted to it and drawn in black on white.
 
     `path` is (cards, points), as x + iy, and `down` says from which points the pen goes on to the
     next. `pens` has the width at each point, as a share of the drawing's longer side.
@@ -26,11 +28,10 @@ def draw(path: NDArray[np.complex64], down: NDArray[np.bool_], pens: Floats) -> 
     corners = np.minimum(ends[:2], ends[2:]) - reach, np.maximum(ends[:2], ends[2:]) + reach
     boxes = (np.vstack(corners) + 1).clip(0, CARD).astype(np.uint32)
     paper = np.full((len(down), CARD, CARD), 255, np.uint8)
-    _ink(paper, card.copy(), ends, reach, boxes)
+    speed.for_job(math.inf)(_ink)(paper, card.copy(), ends, reach, boxes)
     return paper
 
 
-@kernel
 def _ink(
     paper: NDArray[np.uint8],
     cards: NDArray[np.intp],

@@ -3,6 +3,7 @@ import pytest
 
 from mark1 import Machine
 from mark1.hardware.retina import expose
+from mark1.hardware.shake import shaken
 from tests.cards import blots, seen
 
 LIT = np.ones((1, 20, 20), bool)
@@ -56,9 +57,25 @@ def test_the_trainer_errs_at_the_given_rate():
 
 
 def test_the_camera_shakes_a_little_and_only_in_training():
-    settings = Machine("AB", shake=1).settings
     cards = seen("typeset:EX")[0][:1].reshape(1, 400).repeat(200, axis=0)
-    shaken = expose(cards, settings, 0, True)
-    assert len(np.unique(shaken, axis=0)) > 100
-    assert (shaken.mean(axis=0) > 0.5).sum() == pytest.approx(cards[0].sum(), rel=0.25)
-    assert np.array_equal(expose(cards, settings, 0, False), cards)
+    looks = shaken(cards, 1, 0, 0)
+    assert len(np.unique(looks, axis=0)) > 100
+    assert (looks.mean(axis=0) > 0.5).sum() == pytest.approx(cards[0].sum(), rel=0.25)
+
+    shaky, steady = Machine("AB", shake=1), Machine("AB")
+    assert np.array_equal(shaky.activations(cards), steady.activations(cards))
+    shaky.train(cards, ["A", "B"] * 100, epochs=1, shuffle=False)
+    steady.train(looks, ["A", "B"] * 100, epochs=1, shuffle=False)
+    assert np.array_equal(shaky.weights, steady.weights)
+
+
+def test_stuck_potentiometers_are_not_moved_by_hand_either():
+    machine = Machine("AB", "wide", a_units=100)
+    machine.set_weights(np.full((2, 100), 3))
+    machine.change(stuck_motors=0.25)
+    assert machine.stuck.sum() == 50
+    machine.set_weights(np.full((2, 100), -7))
+    assert np.array_equal(machine.weights, np.where(machine.stuck, 3, -7))
+    machine.set_weight(*np.argwhere(machine.stuck)[0], 9)
+    machine.zero()
+    assert np.array_equal(machine.weights, np.where(machine.stuck, 3, 0))

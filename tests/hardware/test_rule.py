@@ -143,6 +143,32 @@ def test_training_ends_bit_for_bit_as_in_the_first_release(settings, checksum):
     assert zlib.crc32(machine.weights.tobytes()) == checksum
 
 
+@given(machines(), st.integers(0, 99))
+def test_pulses_by_hand_can_make_the_textbooks_rule(machine, seed):
+    machine.change(procedure="correct", response="independent", margin=0, decay=0)
+    machine.change(stuck_motors=0.2, motor_spread=0.3)
+    trained, (retinas, labels) = machine.copy(), blots(machine.classes, 12, seed)
+    trained.train(retinas, labels, epochs=1, shuffle=False)
+    for retina, label in zip(retinas, labels, strict=True):
+        wanted = np.where(machine.codes[machine.classes.index(label)], 1, -1)
+        machine.pulse(retina, wanted * (wanted * machine.read(retina).sums[0] <= 0))
+    assert np.array_equal(machine.weights, trained.weights)
+    assert machine.presentations == 12
+    assert machine.has_seen(retinas).all()
+
+
+@pytest.mark.parametrize(
+    ("cards", "pushes", "message"),
+    [(2, [1, 0], "one retina"), (0, [1, 0], "one retina")]
+    + [(1, pushes, "-1, 0 or .1") for pushes in ([1], 1, [2, 0], [0.5, 0], [np.nan, 0])],
+)
+def test_a_bad_pulse_is_refused_and_turns_nothing(cards, pushes, message):
+    machine = mark1.Machine("AB")
+    with pytest.raises(mark1.Mark1Error, match=message):
+        machine.pulse(blots("AB", 2)[0][:cards], pushes)
+    assert not machine.weights.any()
+
+
 def test_a_very_slow_decay_is_true_on_average():
     machine = mark1.Machine("AB", decay=1e-6)
     machine.set_weight(0, 0, 1)

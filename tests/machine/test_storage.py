@@ -65,7 +65,7 @@ def test_the_wiring_comes_from_the_file_and_not_from_the_seed(saved):
 @pytest.mark.parametrize(
     ("member", "change", "message"),
     [
-        ("machine.json", lambda h: {"format": 3}, "format 3.*upgrade"),
+        ("machine.json", lambda h: {"format": 4}, "format 4.*upgrade"),
         ("machine.json", lambda h: [], "header is damaged"),
         ("machine.json", lambda h: h | {"classes": ["A"]}, "at least 2"),
         ("machine.json", lambda h: h | {"classes": list("ABC")}, "positions table"),

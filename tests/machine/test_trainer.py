@@ -1,10 +1,14 @@
+import sys
+import zlib
+from itertools import count
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import mark1
-from mark1.machine import activity_cache, trainer
+from mark1.machine import trainer
 from tests.cards import blots, machines, seen
 
 
@@ -77,8 +81,7 @@ def test_a_deck_too_large_to_keep_its_activity_gives_the_same_result(monkeypatch
     cards = blots("ABC", 300)
     kept, afresh = mark1.Machine("ABC", dead_cells=0.1), mark1.Machine("ABC", dead_cells=0.1)
     kept.train(*cards, epochs=3)
-    monkeypatch.setattr(activity_cache, "KEPT_BYTES", 0)
-    monkeypatch.setattr(trainer, "SLICE", 1)
+    monkeypatch.setattr(trainer, "KEPT_BYTES", 0)
     afresh.train(*cards, epochs=3)
     assert np.array_equal(kept.weights, afresh.weights)
 
@@ -111,15 +114,6 @@ def test_a_patch_during_a_run_takes_effect():
     twin.train(retinas[twin.presentations :], labels[twin.presentations :], 1, shuffle=False)
     twin.train(retinas, labels, 1, shuffle=False)
     assert np.array_equal(machine.weights, twin.weights)
-
-
-def test_a_deck_that_fires_more_than_its_sample_gives_the_same_result(monkeypatch):
-    cards = blots("ABC", 9000)
-    roomy, cramped = mark1.Machine("ABC"), mark1.Machine("ABC")
-    roomy.train(*cards, epochs=3)
-    monkeypatch.setattr(activity_cache.ActivityCache, "_likely_size", lambda _: 600_000)
-    cramped.train(*cards, epochs=3)
-    assert np.array_equal(roomy.weights, cramped.weights)
 
 
 def test_the_report_counts_the_answers_given_before_each_pulse():
@@ -166,24 +160,67 @@ def test_bad_training_is_refused_and_turns_nothing(cards, labels, epochs, messag
     assert not machine.weights.any()
 
 
-def test_a_run_resumed_after_ctrl_c_ends_the_same(monkeypatch):
-    def interrupted(*arguments):
-        learn.plain(*arguments)
-        if machine.presentations >= 30:
-            raise KeyboardInterrupt
+def interrupted_at_line(number, work):
+    """Raise KeyboardInterrupt at that line of the machine's code. Return whether it was reached."""
+    lines = count()
 
-    cards, learn = blots("AB", 20), trainer.learn
-    machine = mark1.Machine("AB", procedure="forced")
-    whole = machine.copy()
-    whole.train(*cards, epochs=3)
-    with monkeypatch.context() as patch:
-        patch.setattr(trainer, "SLICE", 10_000)
-        patch.setattr(learn, "plainly_if", lambda _: interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            machine.train(*cards, epochs=3)
-    assert 20 < machine.presentations < 40
-    machine.train(*cards, epochs=2)
-    assert np.array_equal(machine.weights, whole.weights)
+    def trace(frame, event, _):
+        if event == "line" and next(lines) == number:
+            raise KeyboardInterrupt
+        return trace if frame.f_globals["__name__"].startswith("mark1.") else None
+
+    usual = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        work()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(usual)
+    return False
+
+
+def test_a_run_resumed_after_ctrl_c_at_any_line_ends_the_same():
+    cards = blots("AB", 70)
+    blank = mark1.Machine("AB", a_units=20, procedure="forced", trainer_error=0.3)
+    whole, stops = blank.copy(), set()
+    whole.train(*cards, epochs=2)
+    for line in count():
+        machine = blank.copy()
+        run = machine.training(*cards, epochs=2)
+        if not interrupted_at_line(line, lambda run=run: (run.advance(66), run.finish())):
+            break
+        stops.add(machine.presentations)
+        machine.train(*cards, epochs=2 - machine.presentations // 70)
+        assert np.array_equal(machine.weights, whole.weights)
+    assert stops == {0, 66, 70, 140}
+
+
+def test_a_pass_left_unfinished_in_format_2_is_taken_up():
+    retinas, labels = blots("AB", 20)
+    machine = mark1.Machine("AB")
+    machine.training(retinas, labels).advance(5)
+    targets = np.array([label == "B" for label in labels], np.int32)
+    checksum = zlib.crc32(retinas.tobytes(), zlib.crc32(targets.tobytes(), 1))
+    machine.bookmark = machine.bookmark._replace(deck=checksum)
+    machine.train(retinas, labels, epochs=1)
+    assert machine.presentations == 20
+
+
+def test_a_machine_remembers_just_the_cards_that_it_was_shown(tmp_path):
+    retinas, labels = blots("AB", 900)
+    machine = mark1.Machine("AB", shake=1, noise=0.1)
+    shown = machine.training(retinas[:100], labels[:100]).advance(30).cards
+    assert np.flatnonzero(machine.has_seen(retinas)).tolist() == sorted(shown)
+    for card in range(600):
+        machine.train(retinas[[card]], [labels[card]], epochs=1)
+    machine.change(step=2)
+    machine.save(tmp_path / "m.mark1")
+    loaded = mark1.Machine.load(tmp_path / "m.mark1")
+    assert loaded.has_seen(retinas).tolist() == [True] * 600 + [False] * 300
+    assert not loaded.has_seen(retinas[0].ravel() ^ np.eye(400, dtype=bool)).any()
+    loaded.zero()
+    assert not loaded.has_seen(retinas).any()
 
 
 @pytest.mark.parametrize("classes", [list("AÉЖ"), [0, 7, 300], [-1, 5, 10**6], ["ab", "c", "d"]])

@@ -3,25 +3,21 @@
 import hashlib
 import multiprocessing
 import os
-import re
 import shutil
 import subprocess
 import sys
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import numba
 import numpy as np
 import pytest
 from hypothesis import given, settings
 
 import mark1
-from mark1.hardware import rule
-from mark1.hardware.compiled import partner
 from mark1.threads import in_parallel
 from tests.cards import blots, machines, running
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 
 
 def fingerprint(_=None):
@@ -55,7 +51,7 @@ def printed(program, folder=ROOT, **environment):
 
 @pytest.mark.parametrize("setting", [{"NUMBA_CPU_NAME": "generic"}, {"NUMBA_DISABLE_JIT": "1"}])
 def test_with_no_modern_instructions_and_with_no_compiler(expected, setting):
-    program = "from tests.hardware.test_compiled import fingerprint; print(fingerprint())"
+    program = "from tests.test_speed import fingerprint; print(fingerprint())"
     assert printed(program, **setting) == expected
 
 
@@ -95,55 +91,68 @@ print(machine.predict(retinas))
     assert printed(program) == "['E']"
 
 
-def test_an_edit_to_a_primitive_leaves_no_stale_cache(tmp_path):
-    shutil.copytree(
-        ROOT / "mark1", tmp_path / "mark1", ignore=shutil.ignore_patterns("*.nb?", "fonts")
-    )
+def test_without_the_compiler_nothing_needs_numba_or_a_thread():
     program = """
-import numpy as np
-from mark1.hardware.shake import shaken
-print(shaken(np.ones((99, 400), bool), 0, 0, 0).sum())
+import sys, threading; sys.modules["numba"] = threading.Thread.start = None
+import mark1
+deck = mark1.load_deck("letters:AE", cards=40)
+machine = mark1.Machine(deck.classes)
+machine.train(machine.see(deck.pictures), deck.labels)
+print(machine.predict(machine.see("assets/drawings/E.png")))
 """
-    assert printed(program, tmp_path) == "39600"
-    simd = tmp_path / "mark1/hardware/compiled/simd.py"
-    simd.write_text(simd.read_text("utf-8").replace('"gt": ">"', '"gt": "<"'), "utf-8")
-    assert printed(program, tmp_path) == "0"
+    assert printed(program, NUMBA_DISABLE_JIT="1") == "['E']"
 
 
-def test_the_training_loop_counts_no_references(monkeypatch):
-    """If numba's counting crept back in, nothing would be wrong but the speed."""
-    fresh = numba.njit(rule.learn.plain, error_model="numpy")
-    mark1.Machine("AB").train(*blots("AB", 99), epochs=1)
-    monkeypatch.setattr(rule.learn, "plainly_if", lambda _: fresh)
-    mark1.Machine("AB").train(*blots("AB", 99), epochs=1)
-    (code,) = fresh.inspect_llvm().values()
-    body = re.search(r"^define [^\n]*learn.*?^}", code, re.S | re.M)[0]
-    assert "llvm.prefetch" in body
-    assert "NRT_incref" not in body
+TRAINING = """
+import numpy as np, mark1
+machine = mark1.Machine("AB", "wide", a_units=9, inhibitory=0, procedure="forced")
+machine.train(np.ones((99, 20, 20), bool), ["A"] * 99, epochs=1)
+print(machine.weights[0, 0])
+"""
 
 
-@pytest.mark.parametrize("when", ["before", "beside", "never"])
-def test_a_partner_changes_nothing_whenever_it_runs(monkeypatch, when):
-    def start(work, *arguments):
-        started.append(when)
-        if when == "beside":
-            return in_background(work, *arguments)
-        if when == "before":
-            work(*arguments)
-        return Future()
+def copy_of_the_package(folder, *left_out):
+    ignored = shutil.ignore_patterns("*.nb?", "fonts", *left_out)
+    return shutil.copytree(ROOT / "mark1", folder / "mark1", ignore=ignored)
 
-    retinas, labels = blots("ABC", 3000)
-    labels[::50] = "A" * 60  # so that corrections go on
-    alone, paired = (mark1.Machine("ABC", "wide", a_units=6000, margin=0) for _ in range(2))
-    monkeypatch.setattr(partner, "threads", lambda: 1)
-    history = alone.train(retinas, labels, epochs=4).history
-    started, in_background = [], partner.in_background
-    monkeypatch.setattr(partner, "threads", lambda: 2)
-    monkeypatch.setattr(partner, "in_background", start)
-    assert paired.train(retinas, labels, epochs=4).history == history
-    assert np.array_equal(paired.weights, alone.weights)
-    assert started
-    assert history[-1].corrections
+
+def test_deleting_the_accelerator_costs_only_time(tmp_path):
+    copy_of_the_package(tmp_path, "accelerator")
+    assert printed(TRAINING, tmp_path) == "99.0"
+
+
+def test_an_edit_to_the_plain_motors_takes_effect_at_once(tmp_path):
+    motors = copy_of_the_package(tmp_path) / "hardware" / "potentiometers.py"
+    assert printed(TRAINING, tmp_path) == "99.0"
+    with motors.open("a") as file:
+        file.write("def pulse(pots, a, r, push, *_): pots.positions[a, r] += 2 * push")
+    assert printed(TRAINING, tmp_path) == "198.0"
+
+
+def test_a_damaged_cache_is_written_anew_and_an_unwritable_one_is_done_without(tmp_path):
+    program = "import mark1; print(mark1.load_deck('letters:AE', cards=2).pictures.sum())"
+    expected = printed(program, NUMBA_CACHE_DIR=str(tmp_path))
+    for ending in "nbi", "nbc":
+        (file,) = tmp_path.rglob(f"*.{ending}")
+        file.write_bytes(b"")
+        assert printed(program, NUMBA_CACHE_DIR=str(tmp_path)) == expected
+        assert file.read_bytes()
+    file.unlink()
+    file.mkdir()
+    assert printed(program, NUMBA_CACHE_DIR=str(tmp_path)) == expected
+
+
+@pytest.mark.parametrize("classes", [8, 9, 17, 33, 1000])
+@pytest.mark.parametrize("source_sets", ["shared", "disjoint"])
+def test_any_number_of_classes_gives_what_the_plain_code_gives(classes, source_sets):
+    retinas, labels = blots(range(classes), 40)
+    results = []
+    for form in "plain", "compiled":
+        machine = mark1.Machine(range(classes), "wide", a_units=1000, source_sets=source_sets)
+        with running(form):
+            machine.train(retinas, labels, epochs=2)
+            results.append([machine.weights, *machine.read(retinas)])
+    assert all(map(np.array_equal, *results))
 
 
 def test_several_python_threads(expected):

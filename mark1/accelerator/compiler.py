@@ -1,0 +1,125 @@
+"""Compiling functions with numba, and keeping the compiled code in its cache.
+
+Compiled code runs without the GIL, and without numba's counting of references, which can triple
+the time of a short loop. So it cannot make an array: the caller passes in any that it needs.
+"""
+
+import inspect
+import os
+import threading
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar
+
+import numba
+from numba.extending import overload
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+OPTIONS = {"error_model": "numpy", "_nrt": False}
+
+_under_way: set[threading.Thread] = set()
+
+
+def inlined(function: Function, in_place_of: Callable[..., Any] | None = None) -> Function:
+    """Let compiled code call this function, by its own name or `in_place_of` another."""
+    options = OPTIONS | {"forceinline": True}
+    overload(in_place_of or function, jit_options=options, strict=False)(lambda *_: function)
+    return function
+
+
+def inline_module(module: ModuleType, **replacements: Callable[..., Any]) -> None:
+    """Let compiled code call each function of a plain module, or its replacement if it has one."""
+    for name, function in inspect.getmembers(module, inspect.isfunction):
+        if function.__module__ == module.__name__:
+            inlined(replacements.get(name, function), in_place_of=function)
+
+
+@cache
+def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the function compiled, which happens at its first call with each kind of arguments."""
+    versions: dict[object, Any] = {}
+
+    def call(*arguments: Any) -> Any:
+        kind = _kind(arguments)
+        if kind not in versions:
+            versions[kind] = _on_another_thread(lambda: _compile(function, arguments))
+        return versions[kind].entry_point(*arguments)
+
+    return call
+
+
+def is_compiling() -> bool:
+    return bool(_under_way)
+
+
+def _kind(value: Any) -> object:
+    """Describe a value's type. It is much quicker than numba's own way with nested tuples."""
+    if isinstance(value, tuple):
+        return tuple(map(_kind, value))
+    if not getattr(value, "ndim", 0):
+        return type(value)
+    return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+
+
+def _on_another_thread(work: Callable[[], Any]) -> Any:
+    """Wait for work that Ctrl-C must not reach: raised inside LLVM, it can crash the process."""
+    outcome: list[Any] = []
+
+    def run() -> None:
+        _under_way.add(thread)
+        try:
+            outcome.append(work())
+        except Exception as error:
+            outcome.append(error)
+        finally:
+            _under_way.discard(thread)
+
+    thread = threading.Thread(target=run)
+    thread.start()
+    thread.join()
+    if isinstance(outcome[0], Exception):
+        raise outcome[0]
+    return outcome[0]
+
+
+def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+    """Load the code from the cache, or compile it. A damaged cache is written anew."""
+    # numba notices edits only to the function's own file, but it files the code under this name.
+    renamed = FunctionType(function.__code__, function.__globals__)
+    renamed.__qualname__ = f"{function.__name__}_{_source_checksum():08x}"
+    signature = tuple(map(numba.typeof, arguments))
+
+    def attempt(cache: bool, afresh: bool) -> Any:
+        dispatcher = numba.njit(renamed, nogil=True, cache=cache, **OPTIONS)
+        if afresh:
+            dispatcher.recompile()  # which empties its part of the cache
+        dispatcher.compile(signature)
+        return dispatcher.overloads[signature]
+
+    # A cut-off cache file raises errors of many kinds. A real fault shows at the last attempt.
+    for afresh in False, True:
+        with suppress(Exception):
+            return attempt(cache=True, afresh=afresh)
+    return attempt(cache=False, afresh=False)
+
+
+@cache
+def _source_checksum() -> int:
+    """Return a checksum of this package and of hardware/, so that no edit leaves stale code."""
+    here = Path(__file__).parent
+    files = sorted([*here.glob("*.py"), *here.with_name("hardware").glob("*.py")])
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+
+
+def _wait_for_the_compiler() -> None:
+    for thread in list(_under_way):
+        thread.join()
+
+
+if hasattr(os, "register_at_fork"):  # a child would inherit the compiler's lock, but not its thread
+    os.register_at_fork(before=_wait_for_the_compiler)
