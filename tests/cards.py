@@ -26,6 +26,18 @@ def seen(source, seed=0, cards=None, framing="centre"):
     return mark1.Machine(deck.classes, framing=framing).see(deck.pictures), deck.labels
 
 
+def flaws():
+    return st.fixed_dictionaries(
+        {
+            "backlash": st.sampled_from([0, 0.5, 3]),
+            "asymmetry": st.sampled_from([0, 0.3, -1]),
+            "motor_noise": st.sampled_from([0, 0.5]),
+            "levels": st.sampled_from([0, 0, 2, 7]),
+            "meter_noise": st.sampled_from([0, 2]),
+        }
+    )
+
+
 @st.composite
 def machines(draw, faults=False):
     """Small machines of every kind, wired at random or patched."""
@@ -54,6 +66,8 @@ def machines(draw, faults=False):
     if faults:
         names = "noise dead_cells dead_units stuck_motors motor_spread trainer_error shake"
         settings |= {name: any_of(0, 0.2) for name in names.split()}
+        if draw(st.booleans()):
+            settings |= draw(flaws())
     classes = list("ABCDE")[: draw(st.integers(2, 5))]
     machine = mark1.Machine(classes, "wide", **settings)
     if not draw(st.booleans()):

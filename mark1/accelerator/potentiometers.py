@@ -57,7 +57,7 @@ def learn(
 
 
 def respond(
-    pots: Potentiometers, codes: Codes, activity: FiringLists
+    pots: Potentiometers, codes: Codes, activity: FiringLists, clock: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], Answers]:
     """Do what `response.respond` does."""
     packed, r_units = _pack(pots, whole_steps=True), pots.positions.shape[1]
@@ -65,7 +65,9 @@ def respond(
     room = np.empty(len(activity) * r_units + packed.positions.shape[1], np.int64)
     sums = room[: len(activity) * r_units].reshape(-1, r_units)
     answers = np.empty(len(activity), np.int32)
-    compiled(response.read_meters)(packed, codes, activity.for_compiled_code(), sums, answers)
+    compiled(response.read_meters)(
+        packed, codes, activity.for_compiled_code(), clock, sums, answers
+    )
     return sums, activity.spans[:, 1], answers
 
 
@@ -155,7 +157,7 @@ def _add_rows(table: Any, firing: Any, scale: int, sums: Any) -> None:
 
 
 def _add_up(pots: Any, firing: Any, sums: Any) -> None:
-    _add_rows(pots.positions, firing, pots.notch, sums)
+    _add_rows(pots.wipers if pots.flaws.levels else pots.positions, firing, pots.notch, sums)
 
 
 def _count_firing(pots: Any, firing: Any, counts: Any) -> None:
@@ -166,11 +168,11 @@ def _count_firing(pots: Any, firing: Any, counts: Any) -> None:
         _add_rows(pots.joined, firing, 1, counts)
 
 
-def _pulse(pots: Any, a_units: Any, r_unit: int, push: int) -> None:
+def _pulse(pots: Any, a_units: Any, r_unit: int, push: int, clock: int) -> None:
     lists, first, count, _ = a_units
     notches = push // pots.notch
     for at in range(first, first + count):
-        _pulse_one(pots, lists[np.uint64(at)], np.uint64(r_unit), notches)
+        _pulse_one(pots, lists[np.uint64(at)], np.uint32(r_unit), notches, clock)
 
 
 def _leak(pots: Any, _a_units: Any, _r_units: Any, rounding: float) -> None:

@@ -1,6 +1,6 @@
 """The weights: potentiometers between two end stops, each turned by a motor of its own.
 
-    motor --> shaft, between the stops --> wiper --> the R-unit's sum
+    motor --> gears --> shaft, between the stops --> wiper --> the R-unit's sum
 
 Positions are whole numbers of ticks, so results are the same on every processor. The motors'
 inertia and the time that a pulse takes are not modelled.
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.randomness import FACES, RandomStream
+from mark1.hardware.randomness import FACES, RandomStream, roll_one
 from mark1.hardware.settings import Settings
 
 TICKS = 64_000  # in one unit of step and travel
@@ -25,16 +25,28 @@ Units = NDArray[np.intp]  # the numbers of some A-units, in rising order
 
 
 class Flaws(NamedTuple):
-    """The ways in which the potentiometers fall short of the ideal. Each is off at 0."""
+    """The settings of these names, which are off at 0. A share of 1 is TICKS, as a length is."""
 
-    decay: float = 0.0
+    asymmetry: int = 0
+    motor_noise: int = 0
+    backlash: int = 0
+    meter_noise: int = 0
+    levels: int = 0  # a plain count
+    decay: float = 0.0  # a plain share
+
+    @classmethod
+    def of(cls, settings: Settings) -> "Flaws":
+        in_ticks = {name: to_ticks(getattr(settings, name)) for name in cls._fields}
+        return cls(**in_ticks)._replace(levels=settings.levels, decay=settings.decay)
 
 
 @dataclass(frozen=True, eq=False)
 class Potentiometers:
     """All of a machine's potentiometers. Machines share them, so turn only a `copy`."""
 
-    positions: Table  # in ticks; 0 where unwired
+    positions: Table  # of the shafts, in ticks; 0 where unwired
+    slack: Table  # how far each motor is from the middle of its slack; empty with no backlash
+    wipers: Table  # the level that each wiper gives; empty with no levels
     joined: NDArray[np.bool_]  # whether a potentiometer joins this A-unit to this R-unit
     motor_speeds: NDArray[np.uint8]  # out of FULL_SPEED; 0 where stuck or unwired
     set_sizes: Row  # how many A-units feed each R-unit
@@ -43,23 +55,31 @@ class Potentiometers:
     step: int
     stop: int
     flaws: Flaws
+    key: int  # for the flaws that come by chance
 
     @classmethod
     def build(
-        cls, positions: Table, settings: Settings, feeds: NDArray[np.int32] | None
+        cls, positions: Table, slack: Table, settings: Settings, feeds: NDArray[np.int32] | None
     ) -> "Potentiometers":
         """Make potentiometers at these positions, or as near to them as the stops allow.
 
         `feeds` is the R-unit of each A-unit, or None where every A-unit feeds them all.
+        An empty `slack` leaves every motor in the middle of its own.
         """
         wired = np.ones(positions.shape, bool)
         if feeds is not None:
             wired = feeds[:, None] == np.arange(positions.shape[1])
         speeds = _motor_speeds(settings, len(wired), wired.shape[1] if feeds is None else 1) * wired
         wired.flags.writeable = False
-        stop = to_ticks(settings.travel)
+        stop, flaws = to_ticks(settings.travel), Flaws.of(settings)
+        positions = np.ascontiguousarray(within(positions, stop) * wired)
+        empty = np.empty((0, wired.shape[1]), np.int64)
+        if flaws.backlash:
+            slack = (within(slack, flaws.backlash // 2) if len(slack) else np.int64(0)) * wired
         return cls(
-            positions=np.ascontiguousarray(within(positions, stop) * wired),
+            positions=positions,
+            slack=np.ascontiguousarray(slack) if flaws.backlash else empty,
+            wipers=nearest_level(positions, stop, flaws.levels) * wired if flaws.levels else empty,
             joined=wired,
             motor_speeds=speeds,
             set_sizes=wired.sum(axis=0),
@@ -67,15 +87,21 @@ class Potentiometers:
             uneven=bool(speeds.min() < FULL_SPEED),
             step=to_ticks(settings.step),
             stop=stop,
-            flaws=Flaws(decay=settings.decay),
+            flaws=flaws,
+            key=RandomStream.FLAWS.key(settings.seed),
         )
 
     def copy(self) -> "Potentiometers":
-        return replace(self, positions=self.positions.copy())
+        return replace(
+            self,
+            positions=self.positions.copy(),
+            slack=self.slack.copy(),
+            wipers=self.wipers.copy(),
+        )
 
     def weights(self, a_units: Any = slice(None)) -> NDArray[np.float64]:
         """Return a row of these A-units' weights for each R-unit, in the unit of step."""
-        return np.divide(self.positions[a_units].T, TICKS, order="C")
+        return np.divide(weights_in_ticks(self)[a_units].T, TICKS, order="C")
 
     @property
     def wired(self) -> NDArray[np.bool_]:
@@ -93,15 +119,27 @@ class Potentiometers:
         return int(self.set_sizes.sum())
 
 
-def pulse(pots: Potentiometers, a_units: Units, r_unit: int, push: int) -> None:
+def pulse(pots: Potentiometers, a_units: Units, r_unit: int, push: int, clock: int) -> None:
     """Run the motors between these A-units and one R-unit, to turn each knob by `push` ticks.
 
     Every line treats each knob by itself, so `a_units` may also be one number.
     """
+    knobs, flaws = (a_units, r_unit), pots.flaws
     move: Any = push
+    if flaws.asymmetry * push < 0:
+        move = falling_short(move, abs(flaws.asymmetry))
     if pots.uneven:
-        move = move * np.int64(pots.motor_speeds[a_units, r_unit]) // FULL_SPEED
-    pots.positions[a_units, r_unit] = within(pots.positions[a_units, r_unit] + move, pots.stop)
+        move = move * np.int64(pots.motor_speeds[knobs]) // FULL_SPEED
+    if flaws.motor_noise:
+        roll = roll_one(pots.key, clock, a_units * len(pots.set_sizes) + r_unit)
+        move = falling_short(move, flaws.motor_noise * roll // FACES)
+    if flaws.backlash:
+        taken_up = within(pots.slack[knobs] + move, flaws.backlash // 2) - pots.slack[knobs]
+        pots.slack[knobs] += taken_up
+        move = move - taken_up
+    pots.positions[knobs] = within(pots.positions[knobs] + move, pots.stop)
+    if flaws.levels:
+        move_wipers(pots, knobs)
 
 
 def leak(pots: Potentiometers, a_units: Any, r_units: Any, rounding: float) -> None:
@@ -109,20 +147,43 @@ def leak(pots: Potentiometers, a_units: Any, r_units: Any, rounding: float) -> N
 
     `rounding`, from 0 to 1, is added to each loss before it is rounded down to whole ticks.
     """
-    position = pots.positions[a_units, r_units]
+    knobs = a_units, r_units
+    position, can_move = pots.positions[knobs], pots.motor_speeds[knobs] > 0
     loss = np.floor(np.abs(position) * pots.flaws.decay + rounding)
-    can_move = pots.motor_speeds[a_units, r_units] > 0
-    pots.positions[a_units, r_units] = position - np.copysign(loss, position) * can_move
+    pots.positions[knobs] = position - np.copysign(loss, position) * can_move
+    if pots.flaws.levels:
+        move_wipers(pots, knobs)
+
+
+def move_wipers(pots: Potentiometers, knobs: Any) -> None:
+    """Put these knobs' wipers on the levels that are nearest to their shafts."""
+    level = nearest_level(pots.positions[knobs], pots.stop, pots.flaws.levels)
+    pots.wipers[knobs] = level if pots.shared else level * pots.joined[knobs]
+
+
+def weights_in_ticks(pots: Potentiometers) -> Table:
+    return pots.wipers if pots.flaws.levels else pots.positions
 
 
 def add_up(pots: Potentiometers, firing: Units, sums: Row) -> None:
     """Fill in each R-unit's sum: the total of the weights of its firing A-units, in ticks."""
-    sums[:] = pots.positions[firing].sum(axis=0)
+    sums[:] = weights_in_ticks(pots)[firing].sum(axis=0)
 
 
 def count_firing(pots: Potentiometers, firing: Units, counts: Row) -> None:
     """Fill in how many of each R-unit's A-units fire."""
     counts[:] = len(firing) if pots.shared else pots.joined[firing].sum(axis=0)
+
+
+def falling_short(move: Any, share: Any) -> Any:
+    """Return a move that is shorter by a share, of which TICKS is the whole."""
+    return move - move * share // TICKS
+
+
+def nearest_level(position: Any, stop: int, levels: int) -> Any:
+    """Return the nearest of so many evenly spaced values from stop to stop."""
+    spacing = 2 * stop / (levels - 1)
+    return np.int64(np.rint(np.rint((position + stop) / spacing) * spacing)) - stop
 
 
 def within(value: Any, limit: int) -> Any:

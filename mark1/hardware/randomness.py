@@ -1,6 +1,7 @@
 """All of a machine's randomness, drawn from its one seed."""
 
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,12 +22,13 @@ class RandomStream(IntEnum):
     SHAKE = 7
     TRAINING_NOISE = 8
     READING_NOISE = 9
+    FLAWS = 10
 
     def generator(self, seed: int, clock: int = 0) -> np.random.Generator:
         return np.random.Generator(self._stream(seed).advance(clock << 64))
 
     def roll(self, seed: int, start: int, count: int, each: int) -> NDArray[np.uint16]:
-        """Rows `start` onwards of an endless table with `each` rolls in a row.
+        """Return rows `start` onwards of an endless table with `each` rolls in a row.
 
         A row is the same however the table is cut up, so a run does not depend on where it
         pauses. It is also the same in every numpy, which promises never to change PCG64.
@@ -43,5 +45,25 @@ class RandomStream(IntEnum):
             marked[ranking[: round(share * size)]] = True
         return marked
 
+    def key(self, seed: int) -> int:
+        """Return a number from which `roll_one` can work out any roll by itself."""
+        return int(self._stream(seed).random_raw()) >> 32
+
     def _stream(self, seed: int) -> np.random.PCG64:
         return np.random.PCG64([self.value, seed])
+
+
+def roll_one(key: int, clock: int, part: Any) -> Any:
+    """Return a roll below FACES for each numbered part, which is fresh at each count of the clock.
+
+    It takes no table, so it suits parts that are many, and of which few are used at a time.
+    """
+    return scramble(scramble(key + clock) + part) >> 16
+
+
+def scramble(number: Any) -> Any:
+    """Turn a number into 32 bits that look unrelated to it. Saved machines depend on how."""
+    for multiplier in 0x21F0AAAD, 0x735A2D97:
+        number = number & 0xFFFFFFFF
+        number = (number ^ (number >> 16)) * multiplier
+    return number & 0xFFFFFFFF

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mark1.hardware.association import Activity, firing_units
 from mark1.hardware.potentiometers import Potentiometers, Row, add_up
+from mark1.hardware.randomness import FACES, roll_one
 from mark1.hardware.settings import Settings
 
 NO_ANSWER = -1
@@ -35,12 +36,12 @@ def make_codes(code: str, classes: int) -> Codes:
 
 
 def respond(
-    pots: Potentiometers, codes: Codes, activity: Activity
+    pots: Potentiometers, codes: Codes, activity: Activity, clock: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], Answers]:
     """Return for each card the R-units' sums in ticks, how many A-units fire, and the answer."""
     sums = np.empty((len(activity), len(pots.set_sizes)), np.int64)
     answers = np.empty(len(activity), np.int32)
-    read_meters(pots, codes, activity, sums, answers)
+    read_meters(pots, codes, activity, clock, sums, answers)
     return sums, activity.sum(axis=1), answers
 
 
@@ -48,13 +49,25 @@ def read_meters(
     pots: Potentiometers,
     codes: Codes,
     activity: Activity,
+    clock: int,
     sums: NDArray[np.int64],
     answers: Answers,
 ) -> None:
     """Fill in the sums and the answer for each card."""
     for card in range(len(answers)):
         add_up(pots, firing_units(activity, card), sums[card])
+        add_meter_noise(pots, sums[card], -1 - clock - card)  # training counts upwards
         answers[card] = best_class(codes, sums[card])
+
+
+def add_meter_noise(pots: Potentiometers, sums: Row, clock: int) -> None:
+    """Add a fresh error to each sum. Twelve even rolls add up to a bell curve of deviation 1."""
+    if pots.flaws.meter_noise:
+        for r_unit in range(len(sums)):
+            bell = -6 * FACES
+            for roll in range(12):  # numbered below 0, where no motor is
+                bell += roll_one(pots.key, clock, -1 - 12 * r_unit - roll)
+            sums[r_unit] += bell * pots.flaws.meter_noise // FACES
 
 
 def best_class(codes: Codes, sums: Row) -> int:

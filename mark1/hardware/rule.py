@@ -24,7 +24,7 @@ from mark1.hardware.potentiometers import (
     pulse,
     to_ticks,
 )
-from mark1.hardware.response import LOWEST, Answers, Codes, best_class
+from mark1.hardware.response import LOWEST, Answers, Codes, add_meter_noise, best_class
 from mark1.hardware.settings import Settings
 
 PROCEDURES = "correct", "forced", "spontaneous"
@@ -86,19 +86,20 @@ def show_cards(
     for card in range(len(named)):
         firing = firing_units(activity, card)
         add_up(pots, firing, meters.sums)
+        add_meter_noise(pots, meters.sums, clock + card)
         count_firing(pots, firing, meters.firing)
         answers[card] = best_class(codes, meters.sums)
 
         corrected[card] = judge(rule, codes, meters, named[card], pots.step)
         if corrected[card]:
-            reinforce(rule, pots, activity, card, meters)
+            reinforce(rule, pots, activity, card, meters, clock + card)
         if pots.flaws.decay:
             # Rounding up on a varying share of cards keeps even a very slow leak true on average.
             leak(pots, EVERY, EVERY, (clock + card) * 40503 % 65536 / 65536)
 
 
 def reinforce(
-    rule: Rule, pots: Potentiometers, activity: Activity, card: int, meters: Meters
+    rule: Rule, pots: Potentiometers, activity: Activity, card: int, meters: Meters, clock: int
 ) -> None:
     """Pulse the motors of each R-unit that has a push."""
     for r_unit in range(len(meters.pushes)):
@@ -108,8 +109,8 @@ def reinforce(
         levy = 0
         if rule.gamma:  # every knob of the source set pays a share, so that its total stays
             levy = np.sign(push) * ((abs(push) * meters.firing[r_unit] + size // 2) // size)
-            pulse(pots, idle_units(activity, card), r_unit, -levy)
-        pulse(pots, firing_units(activity, card), r_unit, push - levy)
+            pulse(pots, idle_units(activity, card), r_unit, -levy, clock)
+        pulse(pots, firing_units(activity, card), r_unit, push - levy, clock)
 
 
 # Judging. Each of these fills in `meters.pushes`, and returns whether any motor is to run.

@@ -68,6 +68,19 @@ class Settings(BaseModel):
     dead_units: Share = _about("The share of A-units that never fire.", 0.0)
     stuck_motors: Share = _about("The share of motors that never turn.", 0.0)
     motor_spread: Share = _about("The share of a step by which the slowest motor falls short.", 0.0)
+    motor_noise: Share = _about("The most by which a pulse falls short, as a fresh share.", 0.0)
+    asymmetry: float = _about(
+        "The share by which downward pulses fall short or, below 0, upward ones.", 0.0, ge=-1, le=1
+    )
+    backlash: float = _about(
+        "The width of the gears' slack, which a motor takes up first.", 0.0, ge=0, le=1e6
+    )
+    levels: int = _about(
+        "How many values a wiper gives from stop to stop; 0 for any.", 0, ge=0, le=10**6
+    )
+    meter_noise: float = _about(
+        "The standard deviation of a fresh error in each R-unit's sum.", 0.0, ge=0, le=1e6
+    )
     trainer_error: Share = _about("The chance that the trainer names a wrong class.", 0.0)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -75,6 +88,7 @@ class Settings(BaseModel):
 
 
 def how_to_set(name: str) -> str:
+    """Tell a user who assigned to this name what to call instead."""
     if name in WIRING:
         return f"build a new machine, with Machine(classes, {name}=...)"
     if name in Settings.model_fields:
@@ -83,7 +97,7 @@ def how_to_set(name: str) -> str:
 
 
 def validated(values: dict[str, Any]) -> Settings:
-    """Settings from plain values, or an error that names the setting and the cause."""
+    """Return settings made from plain values, or raise an error that names the cause."""
     check_names(values, Settings.model_fields, "setting")
     with validating("setting"):
         settings = Settings(**values)
@@ -91,4 +105,6 @@ def validated(values: dict[str, Any]) -> Settings:
         raise Mark1Error(
             "response 'winner' lights one R-unit at a time, so it cannot show code 'binary'"
         )
+    if settings.levels == 1:
+        raise Mark1Error("levels cannot be 1: it should be 2 or more, or 0 for no levels")
     return settings

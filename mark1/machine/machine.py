@@ -62,7 +62,8 @@ class Machine:
         names = as_classes(classes)
         chosen, board = wirings.build(len(names), preset, settings, wiring, thresholds, feeds)
         positions = np.zeros((len(board), presets.r_unit_count(chosen, len(names))), np.int64)
-        self.state = State.assemble(names, chosen, board, positions, np.zeros(len(board), bool))
+        knocked_out = np.zeros(len(board), bool)
+        self.state = State.assemble(names, chosen, board, positions, positions[:0], knocked_out)
 
     # Looking and answering
 
@@ -166,7 +167,7 @@ class Machine:
         meters = rule.Meters(*np.zeros((3, self.r_units), np.int64))
         meters.pushes[:] = ways.astype(np.int64) * pots.step
         count_firing(pots, association.firing_units(activity, 0), meters.firing)
-        rule.reinforce(rule.Rule.of(state.settings), pots, activity, 0, meters)
+        rule.reinforce(rule.Rule.of(state.settings), pots, activity, 0, meters, state.presentations)
         seen = state.seen.plus(fingerprints(retina))
         self.state = replace(state, pots=pots, presentations=state.presentations + 1, seen=seen)
 
@@ -277,7 +278,8 @@ class Machine:
 
     def zero(self) -> None:
         """Turn back every potentiometer that can move, and forget the cards that were shown."""
-        self.set_weights(np.zeros(self.wired.shape))
+        pots = self.potentiometers
+        self._alter(positions=pots.positions * self.stuck.T, slack=pots.slack[:0])
         self.state = replace(self.state, presentations=0, bookmark=None, seen=SeenCards())
 
     def set_weight(self, r_unit: int, a_unit: int, value: float) -> None:
@@ -332,9 +334,12 @@ class Machine:
         """Plug an A-unit, with its potentiometer, into another R-unit."""
         feeds = self.plugboard.feeds_for(self.r_units).copy()
         feeds[self._a_unit(a_unit)] = _number("R-unit", r_unit, self.r_units)
-        knobs = self.potentiometers.positions.sum(axis=1, keepdims=True)
-        positions = knobs.repeat(self.r_units, axis=1)
-        self._alter(plugboard=self.plugboard.with_feeds(feeds), positions=positions)
+        # Its one knob is put in every column, of which building keeps the one that is wired.
+        positions, slack = (
+            table.sum(axis=1, keepdims=True).repeat(self.r_units, axis=1)
+            for table in (self.potentiometers.positions, self.potentiometers.slack)
+        )
+        self._alter(plugboard=self.plugboard.with_feeds(feeds), positions=positions, slack=slack)
 
     # Keeping
 
@@ -392,7 +397,8 @@ class Machine:
 
         def respond(part: slice) -> tuple[NDArray[Any], ...]:
             activity = state.look(cells[part], run, part.start)
-            sums, firing, answers = run(response.respond)(state.pots, state.codes, activity)
+            clock = state.presentations + part.start
+            sums, firing, answers = run(response.respond)(state.pots, state.codes, activity, clock)
             answers[~cells[part].any(axis=1)] = response.NO_ANSWER
             return sums, firing, answers
 

@@ -42,6 +42,7 @@ class State:
         settings: Settings,
         plugboard: Plugboard,
         positions: Table,
+        slack: Table,
         knocked_out: NDArray[np.bool_],
     ) -> "State":
         """Build the A-units and the potentiometers that these settings describe."""
@@ -50,7 +51,7 @@ class State:
         dead = RandomStream.DEAD_UNITS.pick(settings.seed, settings.dead_units, settings.a_units)
         feeds = plugboard.feeds_for(r_units) if settings.source_sets == "disjoint" else None
         units = AssociationUnits(plugboard, dead | knocked_out)
-        pots = Potentiometers.build(positions, settings, feeds)
+        pots = Potentiometers.build(positions, slack, settings, feeds)
         return cls(classes, settings, knocked_out, units, pots)
 
     def with_parts(self, **parts: Any) -> "State":
@@ -59,6 +60,7 @@ class State:
             "settings": self.settings,
             "plugboard": self.units.plugboard,
             "positions": self.pots.positions,
+            "slack": self.pots.slack,
             "knocked_out": self.knocked_out,
         }
         new = self.assemble(self.classes, **present | parts)

@@ -67,6 +67,7 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
         name: getattr(board, name) for name in ("starts", "cells", "signs", "thresholds", "feeds")
     }
     arrays["positions"] = np.ascontiguousarray(state.pots.positions.T)
+    arrays["slack"] = np.ascontiguousarray(state.pots.slack.T) if len(state.pots.slack) else None
     arrays |= {"knocked_out": state.knocked_out, "seen": state.seen.in_order}
     with (
         replacing(path) if isinstance(path, str | PathLike) else nullcontext(path) as file,
@@ -136,6 +137,9 @@ def _unpack(archive: zipfile.ZipFile) -> State:
 
     board = _regular_board(archive, s) if header.format == 1 else _board(archive, s.a_units, header)
     ticks = _array(archive, "positions", np.int64, (r_units, s.a_units))
+    slack = (
+        _array(archive, "slack", np.int64, ticks.shape) if to_ticks(s.backlash) else ticks[:, :0]
+    )
     knocked_out = _array(archive, "knocked_out", np.bool_, (s.a_units,))
     if board.cells.max(initial=0) >= CELLS:
         raise Mark1Error("a wire starts outside the retina")
@@ -143,7 +147,7 @@ def _unpack(archive: zipfile.ZipFile) -> State:
         raise Mark1Error("a potentiometer is past its end stop")
     if header.bookmark and min(header.bookmark.began, *header.bookmark.so_far) < 0:
         raise Mark1Error("its bookmark holds a negative count")
-    state = State.assemble(classes, s, board, ticks.T, knocked_out)
+    state = State.assemble(classes, s, board, ticks.T, slack.T, knocked_out)
     if header.seen:
         state = replace(
             state, seen=SeenCards((_array(archive, "seen", np.uint64, (header.seen,)),))

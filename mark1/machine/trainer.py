@@ -25,6 +25,7 @@ from mark1.machine.state import State
 Cards = NDArray[np.int64]  # places in the deck
 
 BATCH_SECONDS = 0.05  # compiled code does not notice Ctrl-C, so it is given short batches
+FEWEST = 16  # cards in a batch
 KEPT_BYTES = 2**29  # the most activity that is kept from pass to pass
 
 
@@ -66,7 +67,7 @@ class Training:
         self._fingerprints = fingerprints(retinas)
         self._unlit = self._fingerprints == 0
         self._kept: dict[object, Activity | None] = {}
-        self._batch = min(2**13, 1 + 2**27 // state.pots.positions.size)
+        self._batch = min(2**13, FEWEST + 2**27 // state.pots.positions.size)
         self._began, self._pass = state.presentations, Pass()
         if state.bookmark and self._takes_up(state.bookmark):
             self._began, self._pass = state.bookmark.began, state.bookmark.so_far
@@ -106,7 +107,7 @@ class Training:
                 activity = kept[cards]
             shown = self._show(cards, activity, run)
             seconds = time.perf_counter() - start
-            self._batch = int(np.clip(len(cards) * BATCH_SECONDS / (seconds + 1e-6), 2**9, 2**15))
+            self._batch = min(2**15, FEWEST + int(len(cards) * BATCH_SECONDS / (seconds + 1e-6)))
             count -= len(cards)
             yield shown
 

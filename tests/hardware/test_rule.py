@@ -78,7 +78,7 @@ def test_the_rule_is_that_of_the_manual(machine, seed, form):
 
 @given(machines(faults=True), st.integers(0, 99))
 def test_no_pulse_exceeds_the_step_or_passes_a_stop(machine, seed):
-    machine.change(decay=0)
+    machine.change(decay=0, levels=0)  # a wiper may jump further than its shaft turns
     for retina, label in zip(*blots(machine.classes, 12, seed), strict=True):
         before = machine.weights
         machine.train([retina], [label], epochs=1)
