@@ -110,6 +110,10 @@ class Machine:
         """Return for each retina whether the machine has been trained on that very retina."""
         return self.state.seen.holds(fingerprints(retinas))
 
+    def remember(self, retinas: ArrayLike) -> None:
+        """Count these retinas as seen, as when the machine is trained on altered copies of them."""
+        self.state = replace(self.state, seen=self.state.seen.plus(fingerprints(retinas)))
+
     def score(self, retinas: ArrayLike, labels: Labels) -> Score:
         """Compare the answers with the labels. No answer counts as a wrong one."""
         cells = retina.as_retinas(retinas)

@@ -14,9 +14,9 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from mark1 import limits
+from mark1 import limits, outputs
 from mark1.errors import Mark1Error, validating, within
-from mark1.files import StrPath, replacing
+from mark1.files import StrPath
 from mark1.hardware import presets
 from mark1.hardware.plugboard import Plugboard, whole_numbers
 from mark1.hardware.potentiometers import to_ticks
@@ -70,10 +70,13 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
     arrays["slack"] = np.ascontiguousarray(state.pots.slack.T) if len(state.pots.slack) else None
     arrays |= {"knocked_out": state.knocked_out, "seen": state.seen.in_order}
     with (
-        replacing(path) if isinstance(path, str | PathLike) else nullcontext(path) as file,
+        outputs.writing(path, outputs.MACHINE)
+        if isinstance(path, str | PathLike)
+        else nullcontext(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        # Members opened this way carry no date, so equal machines give equal files.
+        # Members opened this way carry no date, so equal machines give equal files. The header
+        # comes first, which is how outputs.py knows a saved machine.
         with archive.open(HEADER, "w") as member:
             member.write(header.model_dump_json(indent=2).encode())
         for name, array in arrays.items():
