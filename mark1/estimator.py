@@ -18,7 +18,7 @@ from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import SIDE, Settings
 from mark1.machine.machine import Machine
 from mark1.stimuli.bar_chart import BarChart
-from mark1.stimuli.readers.cards import side_of
+from mark1.stimuli.readers.flat_rows import side_of
 
 FOR_BARS = {"field": SIDE, "shake": 0.0}  # any bar may go with any other, and none may move
 SMALLEST = 6  # pixels a side: a shorter row is taken for features

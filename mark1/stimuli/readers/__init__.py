@@ -1,15 +1,14 @@
-"""Decks from the data that people have, in three steps.
+"""Make decks from the data that people have, in the layouts that docs/files.md lists.
 
-1. Find the files (files.py), and sort them into parts such as train and test (parts.py).
-2. Get the pictures: a file for each, or many in a file (formats/).
-3. Get their labels (labels/).
+If exactly one layout fits, it is used and the deck says which. If several fit and they disagree,
+the error shows each with the `--labels` that picks it.
 
-picture_files.py, array_files.py and in_memory.py each take these steps for one kind of data.
-layout.py picks among the first two, and data_set.py makes the deck. Start reading there.
+Start reading at data_set.py. It asks layout.py what lies at a path, and that hands the work to
+picture_files.py (a file for each picture) or array_files.py (many pictures in a file).
+formats/ has a module for each kind of file, and labels/ one for each place that labels are kept.
 """
 
-from mark1.stimuli.readers.data_set import DataSet
-from mark1.stimuli.readers.unlabelled import read_pictures
+from mark1.stimuli.readers.data_set import DataSet, read_pictures
 from mark1.stimuli.readers.writing import write_folder
 
 __all__ = ["DataSet", "read_pictures", "write_folder"]

@@ -1,34 +1,28 @@
-"""The files of a folder or a zip, without the clutter that computers leave among them."""
+"""List and open the files of a folder or a zip, without the clutter that computers add."""
 
 import gzip
+import logging
 import lzma
 import os
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any, NamedTuple, cast
-from zipfile import BadZipFile
-
-from PIL import Image
+from typing import Any, NamedTuple
 
 from mark1 import limits
-from mark1.errors import Mark1Error
+from mark1.camera import is_picture_file
+from mark1.errors import Mark1Error, some
 
-CLUTTER = {"__macosx", "__pycache__", "@eadir", "$recycle.bin", "thumbs.db", "desktop.ini"}
-# Pictures that Pillow may not open. They are named in an error, never passed over.
-FOREIGN = re.compile(
-    r"\.(hei[cf]|hif|avif|jx[lr]|svgz?|pdf|e?ps|ai|xcf|kra|ora|pdn|procreate|odg|djvu|exr|emf"
-    r"|dng|cr[23w]|nef|arw|orf|raf|rw2|raw)"
+CLUTTER = re.compile(
+    r"(?is)\..*|__macosx|__pycache__|@eadir|\$recycle\.bin|thumbs\.db|desktop\.ini"
 )
-PACKED = (".zip", ".tar", ".tgz", ".7z", ".rar", ".npz", ".npy", ".parquet", ".mark1work")
-# Not worth opening to see whether they are pictures, whatever Pillow makes of some of the suffixes.
-NOT_PICTURES = re.compile(r"\.(txt|md|[ct]sv|jsonl?|xml|np[yz]|h5|hdf|mpe?g)")
-
-
-DAMAGE = (EOFError, UnicodeError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, BadZipFile)
+# These formats are zips inside, but are not to be read as folders.
+NOT_FOLDERS = re.compile(r"(?i)\.(npz|mark1(work)?|xlsx|docx|od.|numbers|pth?|kra|ora|procreate)")
+DAMAGE = EOFError, zlib.error, lzma.LZMAError, gzip.BadGzipFile, zipfile.BadZipFile
+DEEPEST = 100  # folders within folders
 
 
 class OpenZip:
@@ -39,28 +33,37 @@ class OpenZip:
         try:  # a Mac writes names in UTF-8, and does not say so
             self.file = zipfile.ZipFile(path, metadata_encoding="utf-8")
         except UnicodeDecodeError:
-            self.file = zipfile.ZipFile(path)
+            raise Mark1Error(f"the names in {path} are not UTF-8; unpack it first") from None
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> Any:
         return OpenZip, (self.path,)
 
 
 class ZipMember(zipfile.Path):
+    """A file in a zip. Unlike a plain `zipfile.Path`, it can be pickled."""
+
     def __init__(self, archive: OpenZip, at: str) -> None:
         super().__init__(archive.file, at)
         self.archive = archive
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> Any:
         return ZipMember, (self.archive, self.at)
 
 
 class File(NamedTuple):
+    """A file on disk or in a zip. One with an empty name stands for its folder."""
+
     folders: tuple[str, ...]  # those that it lies in, within the data set
     name: str
     source: str | zipfile.Path
 
     def __str__(self) -> str:
         return str(self.source)
+
+    @property
+    def path(self) -> str:
+        """Its path within the data set."""
+        return "/".join((*self.folders, self.name))
 
     @property
     def stem(self) -> str:
@@ -71,13 +74,13 @@ class File(NamedTuple):
         return split_suffix(self.name)[1]
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        """Its bytes, unpacked if gzipped. Browsers unpack downloads, so the name does not tell."""
+    def open(self) -> Iterator[Any]:
+        """Open the file as bytes, and unpack it if it is gzipped, whatever its name says."""
         source = Path(self.source) if isinstance(self.source, str) else self.source
         with reading(self), source.open("rb") as file:
             zipped = file.read(2) == b"\x1f\x8b"
             file.seek(0)
-            yield cast(IO[bytes], gzip.open(file) if zipped else file)  # noqa: SIM115
+            yield gzip.open(file) if zipped else file  # noqa: SIM115
 
 
 @contextmanager
@@ -94,11 +97,10 @@ def reading(name: object, *damage: type[Exception]) -> Iterator[None]:
     except OSError as error:
         cause = error.strerror or error
         raise Mark1Error(f"cannot read {error.filename or name}: {cause}") from error
-    except NotImplementedError as error:  # zipfile's word for a way of packing that it lacks
-        raise Mark1Error(f"cannot read {name}: {error}; unpack it first") from error
 
 
 def check_limits(name: object, cards: int, size: int = 0) -> None:
+    """Refuse data with too many cards, or too many bytes."""
     if cards > limits.CARDS:
         raise Mark1Error(f"{name} has more than {limits.CARDS:,} cards, which is the limit")
     if size > limits.UNPACKED_BYTES:
@@ -106,121 +108,105 @@ def check_limits(name: object, cards: int, size: int = 0) -> None:
         raise Mark1Error(f"{name} unpacks to more than {limit:g} GiB, which is the limit")
 
 
+def note_left_out(cause: str, things: Collection[object]) -> None:
+    """Tell the user what is left out of a data set, if anything is, and why."""
+    if things:
+        names = some(sorted(repr(str(one)) for one in things), 3)
+        logging.getLogger(__name__).warning("Note: these %s, and are left out: %s", cause, names)
+
+
 def in_order(name: str) -> tuple[str, str]:
+    """Return a key that sorts names in counting order, with 2 before 10."""
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name
 
 
 def split_suffix(name: str) -> tuple[str, str]:
-    """A name's stem, and its suffix in lower case. `.gz` is no part of either."""
-    name = name[:-3] if name.lower().endswith(".gz") else name
-    stem, dot, suffix = name.rpartition(".")
-    return (stem, dot + suffix.lower()) if stem else (name, "")
+    """Return a name's stem, and its suffix in lower case. `.gz` is no part of either."""
+    stem, suffix = os.path.splitext(re.sub(r"(?i)\.gz$", "", name))  # noqa: PTH122 (Path is slow)
+    return stem, suffix.lower()
 
 
 def one_file(path: Path) -> File:
+    """Return the `File` for a path that is not inside a data set's folder."""
     return File((), path.name, str(path))
 
 
 def is_folder(path: Path) -> bool:
+    """Say whether a path is a folder, a zip, or a folder inside a zip."""
     return path.is_dir() or bool(_zip_of(path))
 
 
-def _zip_of(path: Path) -> Path | None:
-    """The zip that a path names or leads into, as cards.zip/digits does."""
-    return next(
-        (p for p in (path, *path.parents) if p.suffix.lower() == ".zip" and p.is_file()), None
-    )
-
-
-def list_files(path: Path, folders: tuple[str, ...] = ()) -> list[File]:
-    """Every file in a folder or a zip, however deep, in counting order."""
-    files = []
-    with reading(path):
-        for file in _on_disk(str(path), folders) if path.is_dir() else _in_zip(path, folders):
-            files.append(file)
-            check_limits(path, len(files))
-    return files
-
-
-def has_picture_suffix(name: str) -> bool:
-    suffix = name[name.rfind(".") :].lower()
-    if suffix in (".png", ".jpg", ".jpeg"):  # without waiting for Pillow to load every plugin
-        return True
-    known = suffix in Image.registered_extensions() or FOREIGN.fullmatch(suffix)
-    return bool(known) and not NOT_PICTURES.fullmatch(suffix)
-
-
-def is_picture(file: File) -> bool:
-    """Whether a file is meant as a picture, by its suffix or else by its contents."""
-    if has_picture_suffix(file.name):
-        return True
-    if not NOT_PICTURES.fullmatch(file.suffix):
-        with suppress(Exception), file.open() as stream, Image.open(stream):
-            return True
-    return False
-
-
 def is_one_picture(name: str) -> bool:
-    """A missing file counts as one, so that the camera says what is wrong with it."""
-    return not is_folder(path := Path(name)) and (not path.is_file() or is_picture(one_file(path)))
+    """Say whether a name is one picture. A missing file is one, for the camera to complain of."""
+    path = Path(name)
+    return not is_folder(path) and (not path.is_file() or is_picture_file(name))
 
 
-def entries(folder: str | Path) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as found:
-        wanted = [entry for entry in found if not _is_clutter(entry.name)]
-    return sorted(wanted, key=lambda entry: in_order(entry.name))
-
-
-def _on_disk(
-    path: str, folders: tuple[str, ...], above: frozenset[str] = frozenset()
-) -> Iterator[File]:
-    if (real := os.path.realpath(path)) not in above:  # a link may lead in a circle
-        for entry in entries(path):
-            if entry.is_dir():
-                yield from _on_disk(entry.path, (*folders, entry.name), above | {real})
-            elif entry.is_file() or has_picture_suffix(entry.name):  # a dead link is named later
-                yield File(folders, entry.name, entry.path)
-
-
-def _in_zip(wanted: Path, folders: tuple[str, ...]) -> Iterator[File]:
-    path = _zip_of(wanted) or wanted
-    inside = list(wanted.relative_to(path).parts)
-    archive = OpenZip(path)
-    members = [member for member in archive.file.infolist() if not member.is_dir()]
-    check_limits(path, len(members), sum(member.file_size for member in members))
-    if any(member.flag_bits & 1 for member in members):
-        raise Mark1Error(f"{path} has a password; unpack it first")
-    steps = {m.filename: re.split(r"[/\\]+", m.filename.removeprefix("./")) for m in members}
-    for member in sorted(steps, key=lambda member: [*map(in_order, steps[member])]):
-        *inner, name = way = list(filter(None, steps[member]))
-        if way[: len(inside)] == inside and not any(map(_is_clutter, way)):
-            yield File((*folders, *inner[len(inside) :]), name, ZipMember(archive, member))
-
-
-def _is_clutter(name: str) -> bool:
-    return name.startswith(".") or name.lower() in CLUTTER
+def files_beside(path: Path, depth: int = 0) -> list[File]:
+    """List the files in a file's own folder, and in the folders up to `depth` levels below it."""
+    return [file for file in _on_disk(path.parent, depth) if file.name]
 
 
 def pictures_and_others(path: Path) -> tuple[list[File], list[File]]:
-    """The pictures and the other files. With no picture outside them, zips count as folders."""
+    """List the pictures in a folder or zip, and the other files and the folders."""
     pictures: list[File] = []
     others: list[File] = []
-
-    def add(files: list[File]) -> None:
-        for file in files:
-            (pictures if is_picture(file) else others).append(file)
-        check_limits(path, len(pictures) + len(others))
-
-    add(list_files(path))
-    if path.is_dir() and not pictures:
-        # One that has been unpacked beside itself would give every card twice.
-        taken = {name for file in others for name in (*file.folders, file.name)}
-        for file in [file for file in others if file.suffix == ".zip" and file.stem not in taken]:
-            others.remove(file)
-            add(list_files(Path(str(file)), (*file.folders, file.stem)))
+    with reading(path):
+        for file in _on_disk(path) if path.is_dir() else _in_zip(path):
+            is_picture = file.name and is_picture_file(file.name, file.source)
+            (pictures if is_picture else others).append(file)
+            check_limits(path, len(pictures) + len(others))
+            if len(file.folders) > DEEPEST:
+                raise Mark1Error(f"{path} has folders more than {DEEPEST} deep, which is the limit")
+    for files in pictures, others:
+        files.sort(key=lambda file: [*map(in_order, file.path.split("/"))])
     return pictures, others
 
 
-def pictures_near(path: Path) -> Iterator[File]:
-    """Those in or below a file's folder, listed only if they are wanted."""
-    yield from (f for f in list_files(path.parent) if has_picture_suffix(f.name))
+def _zip_of(path: Path) -> Path | None:
+    """Return the zip, under any name, that a path names or leads into, as cards.zip/digits does."""
+    for file in filter(Path.is_file, (path, *path.parents)):
+        suffix = file.suffix.lower()
+        if suffix == ".zip" or (not NOT_FOLDERS.fullmatch(suffix) and zipfile.is_zipfile(file)):
+            return file
+    return None
+
+
+def _on_disk(root: Path, depth: int = DEEPEST) -> Iterator[File]:
+    """Walk a folder level by level. Each folder is entered once, however many links lead to it."""
+    entered = set(root.resolve().parents)
+    waiting: list[tuple[Path, tuple[str, ...]]] = [(root, ())]
+    for folder, way in waiting:
+        yield File(way, "", str(folder))
+        if len(way) > depth or (real := folder.resolve()) in entered:
+            continue
+        entered.add(real)
+        if depth < DEEPEST and not os.access(folder, os.R_OK):
+            continue  # it merely lies beside the data
+        for entry in os.scandir(folder):
+            if CLUTTER.fullmatch(entry.name):
+                continue
+            if entry.is_dir():
+                waiting.append((Path(entry), (*way, entry.name)))
+            elif entry.is_file() or is_picture_file(entry.name, b""):  # a dead link is named later
+                yield File(way, entry.name, entry.path)
+
+
+def _in_zip(wanted: Path) -> Iterator[File]:
+    """List the members of a zip, or of one folder inside it."""
+    path = _zip_of(wanted) or wanted
+    inside = list(wanted.relative_to(path).parts)
+    archive = OpenZip(path)
+    members = archive.file.infolist()
+    check_limits(path, len(members), sum(member.file_size for member in members))
+    for member in members:
+        if member.flag_bits & 1:
+            raise Mark1Error(f"{path} has a password; unpack it first")
+        # Windows uses its own code page unless a flag says UTF-8, and some such names pass for it.
+        if not (member.filename.isascii() or member.create_system or member.flag_bits & 0x800):
+            raise Mark1Error(f"the names in {path} are not UTF-8; unpack it first")
+        if member.compress_type not in (0, 8, 12, 14):  # stored, deflate, bzip2 and LZMA
+            raise Mark1Error(f"{path} is packed by Deflate64 or the like; unpack it first")
+        *way, name = re.split(r"[/\\]+", re.sub(r"^\.?/", "", member.filename))
+        if [*way, name][: len(inside)] == inside and not any(map(CLUTTER.fullmatch, (*way, name))):
+            yield File(tuple(way[len(inside) :]), name, ZipMember(archive, member.filename))

@@ -1,4 +1,4 @@
-"""Which part of a data set a file belongs to, going by its names: train, test or validation."""
+"""Sort files or arrays into the parts of a data set (train, test and validation) by their names."""
 
 import re
 from collections import defaultdict
@@ -12,18 +12,21 @@ TRAIN, TEST, VALIDATION = PARTS = "train", "test", "validation"
 WHOLE = ""  # the only part of a data set that is not split
 
 SPELLINGS = {
-    **dict.fromkeys(("train", "training", "trn"), TRAIN),
-    **dict.fromkeys(("test", "testing", "tst"), TEST),
-    **dict.fromkeys(("val", "valid", "validate", "validation", "eval", "evaluation"), VALIDATION),
+    TRAIN: "train(?:ing)?|trn",
+    TEST: "test(?:ing)?|tst",
+    VALIDATION: "val(?:id(?:ate|ation)?)?|eval(?:uation)?",
 }
-SUFFIXES = {"tra": TRAIN, "tes": TEST}  # as the UCI repository has them
+ANY_PART = "|".join(SPELLINGS.values())
 FILLER = "set|data|dataset|images?|labels?|x|y"
-RUN_TOGETHER = re.compile(rf"([xy]?)({'|'.join(SPELLINGS)})({FILLER}|)")  # "xtrain", "testset"
+RUN_TOGETHER = re.compile(rf"([xy]?)({ANY_PART})({FILLER}|)")  # as in "xtrain" and "testset"
+ALIASES = {"t10k": " test ", r"\.tra$": " train", r"\.tes$": " test"}  # MNIST's and UCI's
 
 
 def words(name: str) -> list[str]:
-    """The words and numbers of a name such as "csvTrainImages_28x28", in lower case."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower().replace("t10k", " test ")
+    """Split a name such as "csvTrainImages_28x28" into its words and numbers, in lower case."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()
+    for alias, word in ALIASES.items():
+        spaced = re.sub(alias, word, spaced)
     found: list[str] = []
     for word in re.findall(r"[^\W\d_]+|\d+", spaced):
         found += filter(None, match.groups()) if (match := RUN_TOGETHER.fullmatch(word)) else [word]
@@ -32,28 +35,35 @@ def words(name: str) -> list[str]:
 
 @lru_cache(2**12)
 def part_named(name: str) -> str:
-    """The one part that a name speaks of, or WHOLE."""
-    named = {SPELLINGS[word] for word in words(name) if word in SPELLINGS}
-    return named.pop() if len(named) == 1 else SUFFIXES.get(name.partition(".")[2].lower(), WHOLE)
+    """Return the one part that a name mentions, or else WHOLE."""
+    named = {part for w in words(name) for part in PARTS if re.fullmatch(SPELLINGS[part], w)}
+    return named.pop() if len(named) == 1 else WHOLE
 
 
 def split(things: list[T], names: Callable[[T], Sequence[str]]) -> dict[str, list[T]]:
-    """Things by the part that their innermost name gives. Those of no part may drop out."""
+    """Sort things into parts by the `names` of each, such as those of its folders.
+
+    Things that belong to no part are the training part if that is missing, and else drop out.
+    """
+    shared = set.intersection(*({*names(thing)} for thing in things))
     parts, deciding = defaultdict(list), set()
     for thing in things:
-        name = next(filter(part_named, reversed(names(thing))), "")
+        own = [name for name in names(thing) if name not in shared and part_named(name)]
+        name = min(own, key=lambda name: len(_other_words(name)), default="")
         parts[part_named(name)].append(thing)
         deciding.add(name)
     rest = parts.pop(WHOLE, [])
-    # "train" and "test tube" may be classes among others. A bare "test" sets itself apart.
-    if rest and TRAIN not in parts and all(map(_is_bare, deciding)):
-        parts[TRAIN] = rest
-    return (
-        {part: parts[part] for part in PARTS if part in parts}
-        if len(parts) > 1
-        else {WHOLE: things}
-    )
+    # Beside "cat" and "dog", "train" and "test tube" are classes: parts are named alike.
+    others = {_other_words(name) for name in deciding - {""}}
+    if rest and others == {()}:
+        parts.setdefault(TRAIN, rest)
+    if len(parts) < 2 or (rest and len(others) > 1):
+        return {WHOLE: things}
+    return {part: parts[part] for part in PARTS if part in parts}
 
 
-def _is_bare(name: str) -> bool:
-    return all(w in SPELLINGS or re.fullmatch(FILLER, w) for w in words(name.partition(".")[0]))
+@lru_cache(2**12)
+def _other_words(name: str) -> tuple[str, ...]:
+    """Return what a name says apart from its part: "tube" for "test tube", none for "test_set"."""
+    plain = rf"{ANY_PART}|{FILLER}|\d+|csv|np[yz]"
+    return tuple(word for word in words(name) if not re.fullmatch(plain, word))

@@ -1,153 +1,126 @@
-"""A data set of picture files: its parts, and whether paths or tables give the labels."""
+"""Label a data set that has a file for each picture, by the one layout that fits it."""
 
 import re
-import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
 from mark1.camera import PictureFile
 from mark1.errors import Mark1Error
-from mark1.stimuli.readers.cards import RawCards
-from mark1.stimuli.readers.files import File
-from mark1.stimuli.readers.labels import from_folders, from_tables
-from mark1.stimuli.readers.labels.from_folders import FOLDERS, LabelledFiles
-from mark1.stimuli.readers.labels.from_patterns import LABEL, by_pattern
-from mark1.stimuli.readers.labels.from_tables import TableRow
-from mark1.stimuli.readers.labels.tidying import composed
-from mark1.stimuli.readers.parts import TRAIN, WHOLE, part_named, split
+from mark1.stimuli.readers.cards import Parts, RawCards
+from mark1.stimuli.readers.files import File, note_left_out
+from mark1.stimuli.readers.labels import from_paths, from_tables
+from mark1.stimuli.readers.labels.from_paths import FOLDERS, LABEL, NAME_FILE, Layout
+from mark1.stimuli.readers.parts import WHOLE, part_named, split
 
-NAME_FILE = "class-name.txt"  # holds a class's name where the folder's own name cannot
+PACKED = re.compile(r"\.(zip|tar|tgz|7z|rar|np[yz]|parquet|mark1work)")  # these may hold pictures
 NO_LABELS = (
     "put each class in a sub-folder, start each name with its label as in A_001.png, "
     f'or give --labels with a table of names and labels, or with a pattern such as "*_{LABEL}"'
 )
 
-FileParts = dict[str, list[File]]
 
+def label_parts(
+    pictures: list[File], others: list[File], table: File | None, option: str
+) -> dict[str, Layout]:
+    """Split the pictures of a folder into parts, and find the layout of each.
 
-def read_folder(
-    pictures: list[File], others: list[File], tables: list[File], labels: str | None
-) -> dict[str, LabelledFiles]:
-    """`labels` is the user's word on them: a pattern, a column, or else the name of `tables`."""
-    parts, ways = _parts(pictures, others)
-    if labels and LABEL in labels:
-        by = f"the pattern {labels}"
-        return {part: LabelledFiles(fs, by_pattern(fs, labels), by) for part, fs in parts.items()}
-    finder, laid_out = from_tables.PictureFinder(pictures), {}
-    with suppress(Mark1Error):  # a table may yet settle it
-        laid_out = _by_layout(parts, ways)
-    classes = {
-        f: c for one in laid_out.values() if one.by == FOLDERS for f, c in one.labels.items()
-    }
-    if len(set(classes.values())) > 1 and not labels:
-        rows = []
-        with suppress(Mark1Error):  # class folders need no table, so a faulty one is passed over
-            rows = from_tables.read_all(others, finder, from_tables.ONLY_IF_NAMED)
-            rows = [row for row in rows if row.file in classes]
-            if WHOLE in parts and _are_split(rows):  # by lists such as train.txt and test.txt
-                laid_out = by_tables([row._replace(label=classes[row.file]) for row in rows], parts)
-        _check_agreement(classes, rows)
-    elif rows := from_tables.read_all(tables or others, finder, None if tables else labels):
-        return by_tables(rows, parts)
-    elif labels:
+    The user may have named a `table`, or given an `option`: a pattern, or a table's column.
+    """
+    named = {file.folders: from_paths.class_name(file) for file in others if file.name == NAME_FILE}
+    chosen = from_paths.by_pattern(pictures, option) if LABEL in option else {}
+    parts_in_names = all(part_named(file.stem) for file in pictures)  # as in train_7_001.png
+
+    def may_name_a_part(file: File) -> list[str]:
+        steps = enumerate(file.folders, 1)
+        names = [s for n, s in steps if file.folders[:n] not in named and s != chosen.get(file)]
+        return [*names, file.stem] if parts_in_names else names
+
+    parts = split(pictures, may_name_a_part)
+    if LABEL in option:
+        return {part: _only(chosen, its, f"the pattern {option}") for part, its in parts.items()}
+    told = table or option
+    wary = not told and any(from_paths.by_folders(files, named) for files in parts.values())
+    entries = from_tables.read_all([table] if table else others, pictures, option, wary)
+    if told and not entries:
         raise Mark1Error(
-            f"--labels {labels!r} is no table that names these pictures, no column of one, "
+            f"--labels {told} is no table that names these pictures, no column of one, "
             f"and no pattern with {LABEL} in it"
         )
-    return laid_out or _by_layout(parts, ways)
-
-
-def by_tables(rows: list[TableRow], parts: FileParts) -> dict[str, LabelledFiles]:
-    """The pictures that tables list, in the parts that the tables give, or else in `parts`."""
-    if _are_split(rows):
-        rows = [row for row in rows if row.part]
-    else:
-        part_of = {file: part for part, files in parts.items() for file in files}
-        rows = [row for row in rows if row.file in part_of or not parts]
-        rows = [row._replace(part=part_of.get(row.file, WHOLE)) for row in rows]
-    each: dict[File, TableRow] = {}
-    for row in rows:
-        first = each.setdefault(row.file, row)
-        if row.part != first.part or len({row.label, first.label} - {None}) > 1:
-            places = (f"{one.label!r} in {one.table}" for one in (first, row))
-            raise Mark1Error(f"{row.file} is both {' and '.join(places)}; name one table")
-        each[row.file] = row if first.label is None else first
-    found = {part: LabelledFiles(files, {}, "") for part, files in parts.items() if part}
-    for part in {row.part for row in rows}:
-        its = [row for row in each.values() if row.part == part]
-        labels = {row.file: row.label for row in its if row.label is not None}
-        tables = ", ".join(dict.fromkeys(row.table.name for row in its))
-        found[part] = LabelledFiles([row.file for row in its], labels, tables)
+    found = by_tables(entries, parts)
+    known: set[str] = set()
+    for part in [] if told else found:
+        found[part] = _one_layout(found[part], named, known)
+        known = known or {*found[part].labels.values()}
     return found
 
 
-def cards(labelled: LabelledFiles) -> RawCards:
-    if not labelled.labels:
-        return RawCards(as_pictures(labelled.files), None, NO_LABELS)
-    for label, file in {label: file for file, label in labelled.labels.items()}.items():
-        if re.search(r"[\ud800-\udfff]", label):  # bytes that Python could not decode
-            raise Mark1Error(
-                f"the label in {file} is not {sys.getfilesystemencoding().upper()} text; "
-                f"rename it, or put the class in a UTF-8 file named {NAME_FILE} in its folder"
-            )
-    labels = np.array(list(labelled.labels.values()), object)
-    return RawCards(as_pictures(labelled.labels), labels, labelled.by)
+def by_tables(
+    entries: list[from_tables.Entry], parts: dict[str, list[File]] | None = None
+) -> dict[str, Layout]:
+    """Label each part as the tables say. If the tables give parts of their own, those hold."""
+    labels, listed = from_tables.merged(entries, "label"), {}
+    if len({entry.part for entry in entries} - {WHOLE}) > 1:
+        part_of = from_tables.merged(entries, "part")
+        listed = split(list(part_of), lambda file: [part_of[file]])
+    parts = listed or parts or {WHOLE: [*dict.fromkeys(entry.file for entry in entries)]}
+    tables = ", ".join(dict.fromkeys(entry.table.name for entry in entries))
+    return {part: _only(labels, files, tables) for part, files in parts.items()}
 
 
-def as_pictures(files: Iterable[File]) -> list[PictureFile]:
-    return [PictureFile(file.source) for file in files]
+def as_parts(layouts: dict[str, Layout]) -> Parts:
+    """Return a function for each part that gives its cards."""
+    return {part: partial(_cards, layout) for part, layout in layouts.items()}
 
 
-def class_name(name_file: File) -> str:
-    with name_file.open() as file:
-        try:
-            return file.read().decode("utf-8-sig").removesuffix("\n").removesuffix("\r")
-        except UnicodeDecodeError as error:
-            raise Mark1Error(f"{name_file} is not UTF-8 text") from error
-
-
-def _parts(pictures: list[File], others: list[File]) -> tuple[FileParts, from_folders.Ways]:
-    """The pictures of each part, and the names of their folders without those of the parts."""
-    own = {file.folders: class_name(file) for file in others if file.name == NAME_FILE}
-    steps = {
-        folders: [(name, own.get(folders[:n])) for n, name in enumerate(folders, 1)]
-        for folders in {file.folders for file in pictures}
+def note_unused(parts: dict[str, Layout], pictures: list[File], others: list[File]) -> None:
+    """Tell the user of pictures and archives that are left out, and of empty class folders."""
+    unused = set(pictures).difference(*(part.labels or part.files for part in parts.values()))
+    note_left_out(
+        "fit no class or part", unused | {f for f in others if PACKED.fullmatch(f.suffix)}
+    )
+    ways = {file.folders for part in parts.values() if part.name == FOLDERS for file in part.labels}
+    parents = {way[:-1] for way in ways}
+    empty = {file.folders for file in others} - {
+        way[:n] for way in ways for n in range(len(way) + 1)
     }
-    plain = {folders: [name for name, its in way if its is None] for folders, way in steps.items()}
-    parts = split(pictures, lambda file: plain[file.folders])
-    ways = {
-        folders: tuple(
-            composed(name) if its is None else its
-            for name, its in way
-            if its is not None or WHOLE in parts or not part_named(name)
-        )
-        for folders, way in steps.items()
-    }
-    if WHOLE in parts and all(part_named(file.stem) for file in pictures):  # train_7_001.png
-        parts = split(pictures, lambda file: [file.stem])
-    return parts, ways
+    note_left_out("hold no pictures", ["/".join(way) for way in empty if way[:-1] in parents])
 
 
-def _are_split(rows: list[TableRow]) -> bool:
-    return len({row.part for row in rows} - {WHOLE}) > 1
+def _only(labels: dict[File, str], files: list[File], name: str) -> Layout:
+    """Return the layout that gives these files their `labels`."""
+    return Layout(files, {file: labels[file] for file in files if file in labels}, name, name)
 
 
-def _by_layout(parts: FileParts, ways: from_folders.Ways) -> dict[str, LabelledFiles]:
-    found: dict[str, LabelledFiles] = {}
-    for part, files in parts.items():
-        known = set(found[TRAIN].labels.values()) if TRAIN in found else set()
-        found[part] = from_folders.by_layout(files, ways, known)
-    return found
+def _one_layout(by_table: Layout, named: from_paths.ClassNames, known: set[str]) -> Layout:
+    """Return the layout that fits a part. If several fit and they disagree, ask which is meant.
+
+    `known` are the classes of the training part, if this is another part.
+    """
+    files = by_table.files
+    fitting = from_paths.by_folders(files, named)
+    if by_table.labels:
+        fitting.append(by_table)
+    fitting += from_paths.by_names(files, fitting)
+    fitting = [one for one in fitting if known.issuperset(one.labels.values())] or fitting
+    if not fitting:
+        return from_paths.as_one_class(files, named, known)
+    if all(_agree(fitting[0], other) for other in fitting[1:]):
+        return fitting[0]
+    example = max(files, key=lambda file: sum(file in one.labels for one in fitting))
+    choices = [f'"{one.option}" for {one.labels.get(example)}' for one in fitting]
+    raise Mark1Error(f"it is unclear what {example} shows: give --labels {', or '.join(choices)}")
 
 
-def _check_agreement(classes: dict[File, str], listed: list[TableRow]) -> None:
-    """A table may have its own names for the classes, but must group the pictures alike."""
-    rows = [row for row in listed if row.label is not None]
-    pairs = {(classes[row.file], row.label) for row in rows}
-    if any(len(set(side)) < len(pairs) for side in zip(*pairs, strict=True)):
-        raise Mark1Error(
-            f"{rows[0].table} and the folders label the pictures differently: give "
-            f'--labels "{rows[0].table.name}" for the table, or "{LABEL}/*" for the folders'
-        )
+def _agree(one: Layout, other: Layout) -> bool:
+    """Say whether two layouts group the pictures alike, whatever they call the groups."""
+    pairs = {(label, other.labels[f]) for f, label in one.labels.items() if f in other.labels}
+    return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
+
+
+def _cards(layout: Layout) -> RawCards:
+    """Return the pictures that have a label, or all of them if none has."""
+    pictures = [PictureFile(file.source) for file in layout.labels or layout.files]
+    if not layout.labels:
+        return RawCards(pictures, None, NO_LABELS)
+    return RawCards(pictures, np.array(list(layout.labels.values()), object), layout.name)

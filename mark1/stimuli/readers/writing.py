@@ -1,4 +1,4 @@
-"""Saving pictures as a folder deck, with a sub-folder for each class."""
+"""Save pictures as a folder deck, with a sub-folder for each class."""
 
 import io
 import re
@@ -14,11 +14,10 @@ from PIL import Image
 from mark1.camera import grey
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
-from mark1.stimuli.readers.files import CLUTTER, entries, one_file
-from mark1.stimuli.readers.labels.from_folders import HOLDERS
+from mark1.stimuli.readers.files import CLUTTER, one_file
+from mark1.stimuli.readers.labels.from_paths import HOLDERS, NAME_FILE, class_name
 from mark1.stimuli.readers.labels.tidying import composed
 from mark1.stimuli.readers.parts import part_named
-from mark1.stimuli.readers.picture_files import NAME_FILE, class_name
 
 WINDOWS_DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"
 
@@ -39,7 +38,8 @@ def write_folder(path: StrPath, pictures: Iterable[Any], labels: Iterable[str]) 
             png = io.BytesIO()
             Image.fromarray(np.asarray(grey(picture, f"picture {number:,}"))).save(png, "PNG")
             if label not in names:
-                names[label] = _file_names(_class_folder(Path(path), label))
+                folder = _class_folder(Path(path), label)
+                names[label] = map(folder.joinpath, map("{:04}.png".format, count(1)))
             for name in names[label]:
                 with suppress(FileExistsError), name.open("xb") as file:
                     written.append(name)
@@ -55,13 +55,15 @@ def write_folder(path: StrPath, pictures: Iterable[Any], labels: Iterable[str]) 
 
 
 def _class_folder(path: Path, label: str) -> Path:
-    """The folder of a class, made if need be under a name that every file system keeps apart."""
-    for folder in (Path(entry) for entry in entries(path) if entry.is_dir()):
+    """Find the folder of a class, or make it under a name that every file system keeps apart."""
+    for folder in sorted(path.iterdir()):
+        if CLUTTER.fullmatch(folder.name) or not folder.is_dir():
+            continue
         named = (folder / NAME_FILE).is_file()
         if label == (class_name(one_file(folder / NAME_FILE)) if named else composed(folder.name)):
             return folder
     stem = re.sub(r"[^\w\- ]", "_", composed(label))[:50].strip()
-    if not stem or stem.lower() in CLUTTER or re.fullmatch(WINDOWS_DEVICES, stem):
+    if not stem or CLUTTER.fullmatch(stem) or re.fullmatch(WINDOWS_DEVICES, stem):
         stem += "_"
     taken = {composed(entry.name).casefold() for entry in path.iterdir()}
     names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
@@ -70,7 +72,3 @@ def _class_folder(path: Path, label: str) -> Path:
     if folder.name != label or part_named(label) or HOLDERS.fullmatch(label):
         (folder / NAME_FILE).write_bytes(f"{label}\r\n".encode("utf-8-sig", "replace"))
     return folder
-
-
-def _file_names(folder: Path) -> Iterator[Path]:
-    return (folder / f"{number:04}.png" for number in count(1))

@@ -6,16 +6,20 @@ import shutil
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 import pytest
 import scipy.io
 from PIL import Image
-from pyarrow import parquet
 
 from mark1 import Mark1Error, load_deck
 from mark1.camera import see
 from mark1.stimuli import open_data
 from tests.stimuli.readers.samples import IMAGES, LABELS, assert_is_the_sample, idx_bytes, png
+
+try:
+    import pyarrow as pa
+    from pyarrow import parquet
+except ImportError:  # it has no wheel for Windows on Arm
+    pa = None
 
 X, Y, HOT = IMAGES.reshape(30, 64), LABELS, np.eye(10, dtype=int)[LABELS]
 TEST_X, TEST_Y = IMAGES[9::-1], LABELS[9::-1]
@@ -32,8 +36,12 @@ def saved(folder, files):
         (path := folder / "set" / name).parent.mkdir(parents=True, exist_ok=True)
         if isinstance(content, bytes):
             path.write_bytes(content)
-        elif isinstance(content, pa.Table):
-            parquet.write_table(content, path)
+        elif name.endswith(".parquet"):
+            if not pa:
+                pytest.skip("needs pyarrow")
+            hub = content.get("hub")
+            columns = {head: cells for head, cells in content.items() if head != "hub"}
+            parquet.write_table(pa.table(columns, metadata=hub), path)
         else:
             np.savez(path, **content) if isinstance(content, dict) else np.save(path, content)
     return folder / "set"
@@ -73,10 +81,8 @@ ALONE = {
     "headed one-hot": {
         "a.csv": text(X, HOT, head=",".join([*PIXELS, *(f"y_{n}" for n in range(10))]))
     },
-    "parquet of pixels": {
-        "a.parquet": pa.table(dict(zip(PIXELS, X.T, strict=True)) | {"label": Y})
-    },
-    "parquet of lists": {"a.parquet": pa.table({"image": IMAGES.tolist(), "label": Y})},
+    "parquet of pixels": {"a.parquet": dict(zip(PIXELS, X.T, strict=True)) | {"label": Y}},
+    "parquet of lists": {"a.parquet": {"image": IMAGES.tolist(), "label": Y}},
 }
 
 
@@ -191,7 +197,7 @@ def as_on_the_hub(pictures, labels):
         "label": {"names": list("abcdefghij"), "_type": "ClassLabel"},
     }
     cells = {"image": [{"bytes": png(one), "path": None} for one in pictures], "label": labels}
-    return pa.table(cells, metadata={"huggingface": json.dumps({"info": {"features": features}})})
+    return cells | {"hub": {"huggingface": json.dumps({"info": {"features": features}})}}
 
 
 def test_parquet_as_the_hub_serves_it(tmp_path):
@@ -206,6 +212,15 @@ def test_parquet_as_the_hub_serves_it(tmp_path):
         see(data.deck().pictures, "centre") == see([png(one) for one in IMAGES], "centre")
     ).all()
     assert (data.parts, data.test_deck()) == (["train", "test"], None)
+
+
+@pytest.mark.parametrize("row", [0, 1])
+@pytest.mark.parametrize("form", [lambda one: {"bytes": png(one)}, png, np.ndarray.tolist])
+def test_a_null_picture_in_parquet_is_named(form, row, tmp_path):
+    pictures = [None if n == row else form(IMAGES[n]) for n in range(3)]
+    folder = saved(tmp_path, {"a.parquet": {"image": pictures, "label": Y[:3]}})
+    with pytest.raises(Mark1Error, match=rf"a\.parquet, row {row + 1}: the picture is missing"):
+        load_deck(folder / "a.parquet")
 
 
 def test_arrays_and_data_frames_in_python():

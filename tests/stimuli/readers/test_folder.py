@@ -1,5 +1,6 @@
 import os
 import unicodedata
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -68,12 +69,16 @@ def test_an_unreadable_picture_is_named_and_never_left_out(name, tmp_path):
         (["train/1.png", "test/1.png"], ".", "train part of .* has no labels"),
         (["1.png"], "1.png", "one picture, not a data set"),
         (["cards.xlsx"], "cards.xlsx", "pandas.read_excel"),
+        (["cat.ndjson"], ".", r"Quick, Draw!.*\.npy"),
+        (["cat.ndjson"], "cat.ndjson", r"Quick, Draw!.*\.npy"),
         ([], "gone", "gone: there is no such file or folder"),
     ],
 )
 def test_the_wrong_path_gets_advice(files, given, cause, tmp_path):
     for name in files:
         save(tmp_path / name)
+        if name.endswith(".ndjson"):
+            (tmp_path / name).write_text('{"drawing": [[[0, 9, 5, 7], [0, 9, 2, 4]]]}')
     with pytest.raises(Mark1Error, match=cause):
         load_deck(tmp_path / given)
 
@@ -83,6 +88,41 @@ def test_a_circle_of_links_is_read_once(tmp_path):
     save(tmp_path / "A" / "1.png")
     (tmp_path / "A" / "again").symlink_to(tmp_path / "A")
     assert len(load_deck(tmp_path)) == 1
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
+def test_folders_that_all_link_to_each_other_are_each_read_once(tmp_path):
+    names = "ABCDEFGHIJKL"
+    write_folder(tmp_path / "set", [A] * 12, names)
+    save(tmp_path / "outside.png")
+    for name in names:
+        (tmp_path / "set" / name / "up").symlink_to(tmp_path)
+        for other in names:
+            (tmp_path / "set" / name / f"to {other}").symlink_to(tmp_path / "set" / other)
+    assert load_deck(tmp_path / "set").labels.tolist() == list(names)
+
+
+def test_folders_past_the_limit_of_depth_are_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        archive.writestr("a/" * 1100 + "1.png", b"")
+    paths = [tmp_path / "set.zip"]
+    if os.name != "nt":  # its paths are too short
+        save(tmp_path / "set" / ("a/" * 101) / "1.png")
+        paths.append(tmp_path / "set")
+    for path in paths:
+        with pytest.raises(Mark1Error, match="more than 100 deep"):
+            load_deck(path)
+
+
+@pytest.mark.parametrize("row", ["1.png,A", "1,A", "A,0,1,1,0"])
+def test_naming_a_file_does_not_walk_the_folders_beside_it(row, tmp_path, monkeypatch):
+    save(tmp_path / "scans" / "1.png")
+    (tmp_path / "home" / "photos" / "old").mkdir(parents=True)
+    (tmp_path / "cards.csv").write_text(row)
+    listed, scandir = [], os.scandir
+    monkeypatch.setattr(os, "scandir", lambda path: listed.append(path) or scandir(path))
+    assert load_deck(tmp_path / "cards.csv", ink="light").classes == ["A"]
+    assert max(len(path.relative_to(tmp_path).parts) for path in listed) <= 1
 
 
 @settings(max_examples=40)

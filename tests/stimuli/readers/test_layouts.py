@@ -61,7 +61,9 @@ def assert_holds(deck, expected):
         cards("{c}_00{n}.png"),
         cards("images/{c}_{n}.jpg", "017"),
         cards("{c}_{n}.png", "37", [1]),
-        cards("{c}-{n}.png", ["img001", "img002"], range(20)),
+        cards("{c}-!-{n}.jpg", ["Class 1", "Class 2"], range(4)),
+        cards("{c}_{n}.png", ["t-shirt", "coat"], range(10)),
+        cards("{c}_pupil{n}.png"),
         cards("{c}.{id}.png", ["cat", "dog"]),
         cards("{c}_{n}.png", ["cat", "hot_dog"]),
         cards("{c} ({n}).png", "ab"),
@@ -73,8 +75,11 @@ def assert_holds(deck, expected):
         cards("id_{n}_label_{c}.png", "17"),
         cards("{c}_sample{n}.png", ["digit1", "digit7"]),
         cards("writer{n}_{c}.bmp", ["digit1", "digit7"]),
-        cards("{c}/{n}.png", ["ring", "star"], range(10)),
-        cards("{c}/{n}.png", ["ring", "star"], "abc"),
+        cards("{c}/{n}.png", ["ring", "star"], range(12)),
+        cards("{c}/{n}.png", "AB", range(10)),
+        cards("{c}/{n}_1.png", ["ring", "star"], ["ann", "bob"]),
+        cards("{c}/{n}.png") | {"A/more/4.png": "A", "A/more/still/5.png": "A"},
+        cards("{c}/{n}.png", ["train", "test tube", "cat", "dog"]),
     ],
     ids=lambda expected: next(reversed(expected)),
 )
@@ -195,17 +200,25 @@ FLAT = cards("{id}.png")
 @pytest.mark.parametrize(
     ("expected", "texts", "cause", "option"),
     [
-        (WRITERS, {}, "which folders are the classes", "{label}/*"),
-        (cards("{n}_{c}.png", "17", range(30)), {}, "which part of a name", "*_{label}"),
-        (cards("writer{n}_{c}.png"), {}, "which part of a name", "*_{label}"),
-        (SHARDS, {"gt.txt": table("", "{path} {c}", SHARDS)}, "differently", "gt.txt"),
-        (FLAT, {"t.csv": table("path,latex,user", "{path},{c},7", FLAT)}, "any of", "latex"),
+        (WRITERS, {}, "for first, or .* for A", "{label}/*"),
+        (cards("{n}_{c}.png", "17", range(30)), {}, "for 0, or .* for 1", "*_{label}"),
+        (cards("writer{n}_{c}.png"), {}, "for writer1, or .* for A", "*_{label}"),
+        (cards("{c}-{n}.png", ["img1", "img2"], range(20)), {}, "for img1, or", "{label}-*"),
+        (cards("{c}/{n}.png", ["ring", "star"], "abc"), {}, "for ring, or .* for a", "{label}/*"),
+        (SHARDS, {"gt.txt": table("", "{path} {c}", SHARDS)}, "for 0, or .gt.txt. for A", "gt.txt"),
+        (
+            FLAT,
+            {"t.csv": table("path,latex,user", "{path},{c},7", FLAT)},
+            "any of .latex., .user.",
+            "latex",
+        ),
     ],
 )
 def test_two_meanings_are_refused_with_the_option(expected, texts, cause, option, lay_out):
     path = lay_out(expected, texts)
-    with pytest.raises(Mark1Error, match=f"{cause}.*--labels"):
+    with pytest.raises(Mark1Error, match=cause) as refusal:
         load_deck(path)
+    assert "--labels" in str(refusal.value)
     assert_holds(load_deck(path, labels=option), expected)
 
 
@@ -221,7 +234,12 @@ DIGITS = "0123456789"
         (cards("first/{c}_{n}.png", "ABC") | cards("second/{c}_{n}.png", "ABC"), []),
         (cards("first/{c}_{n}.png", DIGITS) | cards("second/{c}_{n}.png", DIGITS), []),
         (cards("writer{n}/{c}.png", "ABCDEFGHIJ"), []),
-        (cards("Part1/w{n}_digit{c}.bmp", DIGITS) | cards("Part2/v{n}_digit{c}.bmp", DIGITS), []),
+        (cards("writer-{n}/{c}.png", DIGITS, range(1, 6)), []),
+        (cards("writer-{n}/{c}.png", "123"), []),
+        (cards("{n}/{c}.png", "012", ["ann", "bob"]), []),
+        (cards("{n}/{c}.png", "OX", ["ann", "bob"]), []),
+        (cards("{n}/{c}.png", DIGITS, ["ann"]) | cards("{n}/{c}.png", "01234567", ["bob"]), []),
+        (cards("Part{n}/w{n}_{c}.bmp", ["digit1", "digit7"]), []),
         (cards("input_1_{n}_{c}.jpg", "78") | cards("input_2_{n}_{c}.jpg", "78"), []),
         (cards("ann_{c}_{n}.png", "78") | cards("bob_{c}_{n}.png", "78"), []),
     ],
@@ -317,21 +335,99 @@ def test_every_unreadable_picture_is_named(lay_out):
         see(deck.pictures, "centre")
 
 
-def test_zips_in_a_folder_are_its_parts_and_give_the_same_retinas(tmp_path):
-    for part in "train", "test":
-        with zipfile.ZipFile(tmp_path / f"{part}.zip", "w", zipfile.ZIP_DEFLATED) as archive:
-            for n in range(4):
-                archive.writestr(f"{n}/1.png", png(IMAGES[n]))
-    deck = open_data(tmp_path).test_deck()
-    shutil.unpack_archive(tmp_path / "test.zip", tmp_path / "unpacked")
-    assert (
-        see(deck.pictures, "centre") == see(load_deck(tmp_path / "unpacked").pictures, "centre")
-    ).all()
+def zipped(path, names):
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        for n, name in enumerate(names):
+            archive.writestr(name, png(IMAGES[n]))
+    return path
+
+
+@pytest.mark.parametrize("name", ["cards.zip", "project.tm", "download"])
+def test_a_zip_under_any_name_gives_the_retinas_of_its_folder(name, tmp_path):
+    deck = load_deck(path := zipped(tmp_path / name, cards("{c}/{n}.png")))
+    shutil.unpack_archive(path, tmp_path / "unpacked", "zip")
+    unpacked = load_deck(tmp_path / "unpacked")
+    assert deck.labels.tolist() == list("AAABBB")
+    assert (see(deck.pictures, "centre") == see(unpacked.pictures, "centre")).all()
+
+
+def test_a_folder_of_zips_is_told_to_unpack_them(tmp_path):
+    zipped(tmp_path / "train.zip", cards("{c}/{n}.png"))
+    with pytest.raises(Mark1Error, match=r"train\.zip .* unpack it"):
+        load_deck(tmp_path)
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("猫", "gbk"), ("да", "cp866"), ("É", "utf-8")])
+def test_a_zips_names_are_utf_8_or_it_is_refused(label, encoding, tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "set.zip", "w") as archive:
+        for name in "QQ/1.png", "B/1.png":
+            archive.writestr(name, png())
+            archive.getinfo(name).create_system = 3 if encoding == "utf-8" else 0
+    path.write_bytes(path.read_bytes().replace(b"QQ/", label.encode(encoding) + b"/"))
+    if encoding == "utf-8":  # as a Mac writes them, without the flag that says so
+        assert load_deck(path).classes == ["B", label]
+    else:
+        with pytest.raises(Mark1Error, match=r"set\.zip are not UTF-8; unpack it first"):
+            load_deck(path)
+
+
+def test_deflate64_is_refused_before_any_picture_is_opened(tmp_path):
+    with zipfile.ZipFile(tmp_path / "set.zip", "w") as archive:
+        archive.writestr("A/1.png", png())
+        archive.infolist()[0].compress_type = 9
+    with pytest.raises(Mark1Error, match=r"Deflate64.*unpack it first"):
+        load_deck(tmp_path / "set.zip")
+
+
+def test_classes_named_like_parts_lie_inside_real_parts(lay_out):
+    classes = ["train", "test tube", "cat"]
+    train, test = cards("train/{c}/{n}.png", classes), cards("test/{c}/9{n}.png", classes)
+    data = open_data(lay_out(train | test))
+    assert_holds(data.deck(), train)
+    assert_holds(data.test_deck(), test)
+
+
+def test_a_pattern_makes_classes_of_folders_named_as_parts(lay_out):
+    expected = cards("{c}/{n}.png", ["train", "test", "cat"])
+    assert_holds(load_deck(lay_out(expected), labels="{label}/*"), expected)
+
+
+def test_a_class_folder_without_pictures_gets_a_note(lay_out, caplog):
+    path = lay_out(cards("set/{c}/{n}.png"), {"set/C/notes.txt": "to do", "docs/about.txt": "us"})
+    if path.is_dir():
+        (path / "set" / "D").mkdir()
+    else:
+        with zipfile.ZipFile(path, "a") as archive:
+            archive.mkdir("set/D")
+    assert load_deck(path).classes == ["A", "B"]
+    assert caplog.messages == ["Note: these hold no pictures, and are left out: 'set/C', 'set/D'"]
+
+
+@pytest.mark.parametrize(
+    ("form", "texts", "layout"),
+    [
+        ("{c}/{c}_{n}.png", {}, "their folders"),
+        ("{c}_{n}.png", {}, "their names"),
+        ("{id}.png", {"cards.csv": table("file,label", "{path},{c}", FLAT)}, "cards.csv"),
+    ],
+)
+def test_the_deck_says_which_layout_was_used(form, texts, layout, lay_out):
+    assert load_deck(lay_out(cards(form), texts)).labelled_by == layout
+
+
+def test_a_table_that_contradicts_the_names_is_a_question(lay_out):
+    corrected = cards("{c}_{n}.png") | {"A_1.png": "B"}
+    path = lay_out(corrected, {"t.csv": table("file,label", "{path},{c}", corrected)})
+    with pytest.raises(Mark1Error, match=r'"t.csv" for B, or "{label}_\*" for A'):
+        load_deck(path)
+    assert_holds(load_deck(path, labels="t.csv"), corrected)
 
 
 def test_a_path_may_lead_into_a_zip(lay_out):
     expected = cards("digits/{c}/{n}.png", "01")
-    assert_holds(load_deck(lay_out(expected | cards("letters/{c}/{n}.png")) / "digits"), expected)
+    path = lay_out(expected | cards("letters/{c}/{n}.png"), {"a.csv": "A" + ",1,0" * 8})
+    assert_holds(load_deck(path / "digits"), expected)
+    assert load_deck(path / "a.csv").classes == ["A"]
 
 
 def test_a_zip_is_held_to_the_limits_and_its_damage_is_named(tmp_path, monkeypatch):

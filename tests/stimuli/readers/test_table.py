@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mark1 import Mark1Error, load_deck
+from mark1 import Mark1Error, limits, load_deck
 from tests.stimuli.readers.samples import IMAGES, LABELS, assert_is_the_sample
 
 FIRST = np.column_stack([LABELS, IMAGES.reshape(30, 64)]).tolist()
@@ -31,6 +31,10 @@ FORMS = {
     "header in French": text([[*HEADER[1:], "étiquette"], *LAST]),
     "numbered columns": text([range(65), *LAST]),
     "numbered pixels": text([["label", *range(64)], *FIRST]),
+    "R's row numbers": text([HEADER, *([n, *row] for n, row in enumerate(FIRST, 1))]),
+    "a pixel's name is missing": text([[*HEADER[2:], "class"], *LAST]),
+    "the label's name is missing": text([HEADER[1:], *LAST]),
+    "one name short, label first": text([HEADER[:-1], *FIRST]),
     "row numbers": text([["", *HEADER], *([n, *row] for n, row in enumerate(FIRST))]),
     "other columns": text([["id", *HEADER, "writer"], *([7, *row, "pupil"] for row in FIRST)]),
     "a note here and there": text(
@@ -124,7 +128,7 @@ def test_what_the_csv_module_writes_is_read_back(labels, side, delimiter, last, 
         for label, pixels in zip(labels, pictures.reshape(len(labels), -1), strict=True):
             row = [*pixels, label] if last else [label, *pixels]
             csv.writer(file, delimiter=delimiter).writerow(row)
-    deck = load_deck(path)
+    deck = load_deck(path, ink="either")
     assert np.array_equal(deck.pictures, pictures)
     assert deck.labels.tolist() == [" ".join(label.split()) for label in labels]
 
@@ -135,3 +139,21 @@ def test_row_numbers_are_not_taken_for_labels(tmp_path, head):
     with pytest.raises(Mark1Error, match="no labels; add a column"):
         read(tmp_path, text(rows))
     assert_is_the_sample(read(tmp_path, text([rows[0], *FIRST])))
+
+
+def test_too_many_rows_are_refused_before_any_is_parsed(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "CARDS", 1000)
+    monkeypatch.setattr(np, "loadtxt", lambda *_, **__: pytest.fail("the table was parsed"))
+    with pytest.raises(Mark1Error, match="more than 1,000 cards"):
+        read(tmp_path, text(FIRST * 40))
+
+
+@pytest.mark.parametrize("cell", [256, 1000, -1, 0.5])
+def test_a_late_cell_that_is_no_byte_is_neither_wrapped_nor_rounded(cell, tmp_path):
+    assert read(tmp_path, with_cell(29, 30, cell)).pictures[29].ravel()[29] == cell
+
+
+def test_labels_stay_as_they_are_typed(tmp_path):
+    labels = ["007", "NA", "#", "TRUE", "1e3"] * 6
+    rows = [[label, *row[1:]] for label, row in zip(labels, FIRST, strict=True)]
+    assert read(tmp_path, text([HEADER, *rows])).labels.tolist() == labels

@@ -1,1 +1,1 @@
-"""Pictures from each kind of file that holds many. contents.py tells the kinds apart."""
+"""A reader for each kind of file that holds many pictures."""

@@ -1,4 +1,4 @@
-"""Tables that come as typed columns: a DataFrame, or a parquet file."""
+"""Read tables whose columns already have types: a DataFrame, or a parquet file."""
 
 import json
 from collections.abc import Sequence
@@ -6,37 +6,35 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.camera import PictureFile
 from mark1.errors import Mark1Error, within
-from mark1.stimuli.readers.cards import RawCards
-from mark1.stimuli.readers.files import File, check_limits, has_picture_suffix, reading
-from mark1.stimuli.readers.formats.text import number_or_nan
+from mark1.stimuli.readers.cards import RawCards, shaped
+from mark1.stimuli.readers.files import File, check_limits, reading
 from mark1.stimuli.readers.labels import from_columns
 
 
-def read_columns(
-    heads: Sequence[str], data: Sequence[NDArray[Any]], column: str | None, name: str
-) -> RawCards:
-    """One column holds whole pictures, or else many hold a pixel each."""
+def read_columns(heads: Sequence[str], data: Sequence[Any], column: str, name: str) -> RawCards:
+    """Read a table in which one column holds whole pictures, or else many hold a pixel each."""
+    if not data or not len(data[0]):
+        raise Mark1Error(f"{name} has no rows")
+    firsts = [next((cell for cell in cells if cell is not None), None) for cells in data]
+    whole = [n for n, cell in enumerate(firsts) if _is_picture(cell)]
+    names = [
+        n for n, c in enumerate(firsts) if isinstance(c, str) and from_columns.names_picture(c)
+    ]
+    # File names may also lie beside the pictures themselves, or beside their pixels.
+    if not whole and (not names or len(data) >= from_columns.WIDEST):
+        return from_columns.cards(heads, data, column, name)
+    others = {n: cells for n, cells in enumerate(data) if n not in whole + names}
     with within(name):
-        if not data or not len(data[0]):
-            raise Mark1Error("it has no rows")
-        whole = [n for n, cells in enumerate(data) if _is_picture(cells[0])]
-        # Pictures themselves come before their file names, which may also lie beside pixels.
-        whole = sorted(whole, key=lambda n: isinstance(data[n][0], str))
-        if whole and (len(data) < from_columns.WIDEST or not isinstance(data[whole[0]][0], str)):
-            others = {n: cells for n, cells in enumerate(data) if n not in whole}
-            return from_columns.labelled(as_pictures(data[whole[0]], name), heads, others, column)
-        pixels, rest = from_columns.plan(heads, column)
-        values = np.stack([_numbers(data[n]) for n in pixels], axis=1)
-        return from_columns.cards(heads, pixels, values, {n: data[n] for n in rest}, column)
+        labels, where = from_columns.choose_labels(heads, others, column)
+    return shaped(RawCards(as_pictures(data[(whole + names)[0]], name), labels, where), name)
 
 
-def read_parquet(file: File, column: str | None) -> RawCards:
-    """The Hugging Face hub keeps each picture as a file's bytes, and numbers the classes."""
+def read_parquet(file: File, column: str) -> RawCards:
+    """Read a parquet file. If it is from the Hugging Face hub, use the hub's class names."""
     try:
         import pyarrow
         from pyarrow import parquet
@@ -56,16 +54,16 @@ def read_parquet(file: File, column: str | None) -> RawCards:
     }
     for head, feature in hub.get("info", {}).get("features", {}).items():
         if head in data and isinstance(feature, dict) and (names := feature.get("names")):
-            if (data[head] == -1).all():  # the hub's mark of a test part whose labels are withheld
-                del data[head]
-            else:
-                named = map(dict(enumerate(names)).get, data[head].tolist())
-                data[head] = np.array([*named], object)
+            numbers = data.pop(head)
+            if (numbers != -1).any():  # -1 marks a test part whose labels are withheld
+                data[head] = np.array([*map(dict(enumerate(names)).get, numbers)], object)
     return read_columns(list(data), list(data.values()), column, str(file))
 
 
-def as_pictures(cells: Sequence[Any] | NDArray[Any], name: str) -> NDArray[Any] | list[Any]:
-    """One array if they are arrays of one shape, and else a list that the camera takes."""
+def as_pictures(cells: Any, name: str) -> Any:
+    """Return one array if the cells are arrays of one shape, and else a list for the camera."""
+    if getattr(cells, "ndim", 0) > 1:
+        return np.asarray(cells)
     if all(isinstance(cell, list | np.ndarray) for cell in cells):
         try:
             return np.array(list(cells))
@@ -75,22 +73,17 @@ def as_pictures(cells: Sequence[Any] | NDArray[Any], name: str) -> NDArray[Any] 
 
 
 def _is_picture(cell: object) -> bool:
-    if isinstance(cell, str):
-        return has_picture_suffix(cell)
     if isinstance(cell, bytes | list | np.ndarray):
         return len(cell) > 32 or np.ndim(cell) > 1  # and not a label
     return isinstance(cell, Image.Image | Path) or (isinstance(cell, dict) and "bytes" in cell)
 
 
 def _picture(cell: Any, name: str) -> Any:
+    """Turn one cell into something that the camera takes."""
     if isinstance(cell, dict):
         cell = cell.get("bytes") or cell.get("path")
+    if cell is None:
+        raise Mark1Error(f"{name}: the picture is missing")
     if isinstance(cell, str | Path):
         return PictureFile(str(cell))
     return PictureFile(cell, name) if isinstance(cell, bytes) else cell
-
-
-def _numbers(cells: NDArray[Any]) -> NDArray[Any]:
-    if cells.dtype.kind in "biuf":
-        return cells
-    return np.array([number_or_nan(str(cell)) for cell in cells], np.float32)

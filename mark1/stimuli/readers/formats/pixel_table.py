@@ -1,11 +1,10 @@
-"""Text tables: in each row the pixels of a square picture, and perhaps its label."""
+"""Read a text table that has a square picture in each row, and perhaps its label."""
 
-from array import array
-from collections import Counter
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain, islice
-from operator import itemgetter
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -14,125 +13,124 @@ from numpy.typing import NDArray
 from mark1.errors import Mark1Error, within
 from mark1.stimuli.readers.cards import RawCards
 from mark1.stimuli.readers.files import File, check_limits
-from mark1.stimuli.readers.formats.text import Numbers, Row, number_or_nan, open_rows
+from mark1.stimuli.readers.formats import text
 from mark1.stimuli.readers.labels import from_columns
 from mark1.stimuli.readers.labels.tidying import tidied
 
-FEWEST = 4  # cells in a row: 2 x 2 pixels
-
 
 def width_of(file: File) -> int:
-    """The number of cells in a card's row, or 0 if the file is no such table."""
-    with suppress(Mark1Error), open_rows(file) as rows:
-        return len(_start(rows, file)[1][1])
+    """Return the number of cells in a card's row, or 0 if the file is no such table."""
+    with suppress(Mark1Error):
+        return len(_start(file)[1][1])
     return 0
 
 
-def read(file: File, column: str | None) -> RawCards:
-    with open_rows(file) as rows:
-        header, first = _start(rows, file)
-        margin = min(_margin(cells) for cells in (header, first[1]) if cells)
-        heads = [] if _is_renamed(header) else header[margin:]
-        width = len(first[1]) - margin
-        if len(heads) == width - 1:  # R leaves the first column, of row numbers, unnamed
-            heads.insert(0, "")
-        if not (headed := len(heads) >= width):
-            heads = from_columns.numbered(width)
-        with within(file):
-            pixels, others = from_columns.plan(heads, column)
-        unsure = pixels[0] in others  # either end may be a label, and so need not be a number
-        pick = itemgetter(*pixels[1:-1] if unsure else pixels)
-
-        numbers, values, lines = Numbers(), array("f"), array("q")
-        texts: dict[int, list[str]] = {place: [] for place in others}
-        for line, cells in chain([first], rows):
-            if cells == header:
-                continue  # files joined end to end repeat their header
-            del cells[: min(margin, _margin(cells))]
-            cells += [""] * (len(heads) - len(cells)) * headed  # notes may be left empty
-            lines.append(line)
-            check_limits(file, len(lines), 4 * len(lines) * len(heads))
-            with within(f"{file}, line {line}"):
-                if len(cells) != len(heads):
-                    raise Mark1Error(
-                        f"line {first[0]} has {len(heads):,} values, but this has {len(cells):,}"
-                    )
-                row = [*map(numbers.__getitem__, pick(cells))]
-            if unsure:
-                row = [number_or_nan(cells[pixels[0]]), *row, number_or_nan(cells[pixels[-1]])]
-            values.fromlist(row)
-            for place, kept in texts.items():
-                kept.append(cells[place])
-
-    table = np.frombuffer(values, np.float32).reshape(len(lines), -1)
-    totalled = any(from_columns.is_total(kept[-1]) for kept in texts.values())
-    count = len(table) - (totalled and np.allclose(table[:-1, 1:-1].sum(0), table[-1, 1:-1], 1e-3))
-    rest = {place: np.array(kept[:count], object) for place, kept in texts.items()}
+def read(file: File, column: str) -> RawCards:
+    """Read the cards of a table. `column` is the one that the user names as the label, or ""."""
+    header, (first_line, first) = _start(file)
+    check_limits(file, 0, text.check_length(file) * len(first))
+    margin = first.index(next(filter(None, first)))
+    heads = no_heads = [""] * margin + from_columns.numbered(len(first) - margin)
+    if len(header) >= len(first) - 1 and not _is_renamed(header):
+        heads = [""] * (len(first) - len(header)) + header
     with within(file):
-        found = from_columns.cards(heads, pixels, table[:count], rest, column)
-    pictures = np.asarray(found.pictures)
-    for corner, place in ((0, pixels[0]), (-1, pixels[-1])):
-        for card in np.flatnonzero(np.isnan(pictures[:, corner, corner]))[:1]:
-            with within(f"{file}, line {lines[card]}"):
-                numbers[texts[place][card]]  # says what is wrong with the cell
-    return found._replace(pictures=_compact(pictures))
+        pixels = from_columns.pixel_places(heads, column)[1:-1]  # either end may be a label
+    lines, data = _columns(file, first_line, set(pixels))
+    # R leaves the first column, of row numbers, unnamed. If it is not that, a name is missing.
+    if len(header) < len(first) and len(set(data[0])) < len(lines):
+        heads = no_heads
+    if any(from_columns.is_total(cells[-1]) for cells in data):
+        inner = np.array([data[n] for n in pixels])
+        if np.allclose(inner[:, :-1].sum(1), inner[:, -1], 1e-3):
+            data = [cells[:-1] for cells in data]
+    heads = (heads + [""] * len(data))[: len(data)]
+    return from_columns.cards(heads, data, column, file, lines)
 
 
 def read_labels(file: File) -> NDArray[Any]:
-    """A file of labels alone: a column (perhaps beside row numbers), a row, or one-hot rows."""
-    with open_rows(file) as found:
-        rows = [cells[_margin(cells) :] for _, cells in found]
-    width = len(rows[-1]) if rows else 0
-    if len(rows) == 1:
-        return tidied(np.array(rows[0], object))
-    rows = [cells for cells in rows if len(cells) == width or cells is rows[0]]
-    numbered = width == 2 and (np.diff([number_or_nan(row[0]) for row in rows[1:]]) == 1).all()
+    """Read a file of labels: a column, perhaps beside row numbers, a row, or one-hot rows."""
+    text.check_length(file)
+    rows = [cells for _, cells in text.rows(file)]
+    if len(rows) < 2:
+        return tidied(np.array(rows, object).ravel())
+    width = len(rows[-1])
+    numbered = width == 2 and (np.diff(text.numbers([row[0] for row in rows[1:]])) == 1).all()
     if width < 2 or numbered:
         return tidied(np.array([cells[-1] for cells in rows], object))
-    marks = np.array([[*map(number_or_nan, cells)] for cells in rows if len(cells) == width])
-    return marks[0 if np.isin(marks[0], (0, 1)).all() else 1 :]
+    marks = np.array([text.numbers(cells) for cells in rows if len(cells) == width])
+    return marks if np.isin(marks[0], (0, 1)).all() else marks[1:]
 
 
-def _start(rows: Iterator[Row], file: File) -> tuple[list[str], Row]:
-    """The header, if there is one, and the first card. Titles and notes above are passed over."""
+def _columns(file: File, first_line: int, numeric: set[int]) -> tuple[list[int], list[Any]]:
+    """Have numpy parse a table. Return the line of each row, and the columns.
+
+    The `numeric` columns come as numbers, and the others as text.
+    """
+    delimiter = text.delimiter_of(file)
+    lines: list[int] = []
+    texts: dict[int, list[str]] = {}
+
+    def rows() -> Iterator[str]:
+        """Yield the cards, without empty rows, or a title or header that joined files repeat."""
+        skipped = {""}
+        for number, line in enumerate(text.lines(file), 1):
+            bare = line.strip(f'{delimiter}" \t\n\ufeff\x1a')
+            if number < first_line:
+                skipped.add(bare)
+            elif bare not in skipped:
+                lines.append(number)
+                yield line
+
+    load = partial(np.loadtxt, comments=None, delimiter=delimiter.strip(" ") or None, quotechar='"')
+    width = len(load([next(rows())], object))
+
+    def parse(kind: Any, converters: dict[int, Any]) -> NDArray[Any]:
+        lines.clear()
+        for n in set(range(width)) - numeric:
+            texts[n] = []
+            converters[n] = partial(_keep, texts[n])
+        return load(rows(), kind, converters=converters, ndmin=2)
+
+    try:  # most tables hold bytes, which numpy reads several times faster than other numbers
+        with warnings.catch_warnings(action="error"):  # before 2.3, numpy only warns of a 0.5
+            values = parse(np.uint8, {})
+    except ValueError:
+        try:
+            values = text.compact(parse(np.float32, dict.fromkeys(numeric, text.number)))
+        except ValueError as error:
+            cause = error.__cause__ or f"line {first_line} has {width:,} values, and this differs"
+            raise Mark1Error(f"{file}, line {lines[-1]}: {cause}") from None
+    columns = values.T.copy()
+    return lines, [np.array(texts[n], object) if n in texts else columns[n] for n in range(width)]
+
+
+def _keep(cells: list[str], cell: str) -> int:
+    """Keep a cell's text, and give numpy a number to put in its place."""
+    cells.append(cell)
+    return 0
+
+
+def _start(file: File) -> tuple[list[str], text.Row]:
+    """Return the header, which may be empty, and the first card. Titles above are passed over."""
     header: list[str] = []
-    for line, cells in islice(rows, 100):
-        if len(filled := cells[_margin(cells) :]) < FEWEST:
+    for line, cells in islice(text.rows(file), text.SAMPLE):
+        if len(filled := [cell for cell in cells if cell.strip()]) < 4:
             continue
-        values = np.array([number_or_nan(cell) for cell in filled])
-        numeric = np.isnan(values[1:-1]).mean() < 0.5
-        if numeric and not _is_numbering(filled, values) and not _is_renamed(filled):
+        values = text.numbers(filled).astype(float)
+        # pandas numbers the columns 0, 1, 2 and so on, with perhaps a word for the label.
+        counted = values[~np.isnan(values)] if len(values) > 16 else values
+        is_words = np.isnan(values[1:-1]).mean() >= 0.5
+        if is_words or _is_renamed(filled) or (counted[0] < 2 and (np.diff(counted) == 1).all()):
+            header = cells
+        else:
             return header, (line, cells)
-        header = cells
     raise Mark1Error(
-        f"{file} has no rows of pixels, and names no picture that lies in or below its folder"
+        f"{file} has no rows of pixels, and names no picture in its folder or one level below"
     )
 
 
-def _margin(cells: list[str]) -> int:
-    return next(n for n, cell in enumerate(cells) if cell.strip())
-
-
 def _is_renamed(cells: list[str]) -> bool:
-    """Whether pandas took a card for the header, and told its equal cells apart: 0, 0.1, 0.2."""
-    copies: Counter[str] = Counter()
-    for cell in filter(None, map(str.strip, cells)):
-        name, _, copy = cell.rpartition(".")
-        if name in copies and copy == str(copies[name]):
-            copies[name] += 1
-        elif cell in copies:
-            return False
-        else:
-            copies[cell] = 1
-    return any(count > 2 and name[-1:].isdigit() for name, count in copies.items())
-
-
-def _is_numbering(cells: list[str], values: NDArray[Any]) -> bool:
-    """Whether a row of numbers only numbers the columns, as pandas does: 0, 1, 2 and so on."""
-    counted = values[~np.isnan(values)] if len(cells) > 16 else values
-    return bool(counted[0] in (0, 1) and (np.diff(counted) == 1).all())
-
-
-def _compact(pixels: NDArray[np.float32]) -> NDArray[Any]:
-    small = pixels.astype(np.uint8) if pixels.min() >= 0 and pixels.max() <= 255 else pixels
-    return small if np.array_equal(small, pixels) else pixels
+    """Say whether pandas took a card for the header, and numbered equal cells: 0, 0.1, 0.2."""
+    names = set(cells)
+    copied = (name for name in names if name.isdigit() and {f"{name}.1", f"{name}.2"} <= names)
+    return len(names) == len(cells) and any(copied)

@@ -1,4 +1,4 @@
-"""A picture of a sheet, with a row of examples for each class."""
+"""Read a picture of a sheet that has a row of examples for each class."""
 
 from collections.abc import Sequence
 from textwrap import shorten
@@ -18,7 +18,7 @@ STRAY = 4  # beside rows of so many, a mark on a line of its own is a blot or a 
 def read_sheet(
     picture: Any, rows: str | Sequence[str], ink: Polarity | None = None
 ) -> tuple[NDArray[np.uint8], NDArray[np.str_]]:
-    """Each character's picture, dark on white, and its label: the name of its row.
+    """Return each character's picture, dark on white, and its label: the name of its row.
 
     `rows` names them from the top, as "ABC", as "heart,star" or in a list. A name may recur.
     """

@@ -1,4 +1,4 @@
-"""Data sets that store their pictures column by column, and show it only by their names."""
+"""Turn upright the data sets that store their pictures sideways. Only their names show it."""
 
 import re
 
@@ -14,11 +14,11 @@ SIDEWAYS = re.compile(r"emnist[-_][a-z]+|csv(train|test)images")
 
 
 def put_right(found: RawCards, file: File, nearby: list[File]) -> RawCards:
-    """The cards of an IDX or CSV file, upright, and named by EMNIST's mapping file."""
+    """Turn such a file's cards upright, and name their classes by EMNIST's mapping file."""
     name = SIDEWAYS.match(file.name.lower())
     if not name or file.suffix in (".npy", ".npz") or not isinstance(found.pictures, np.ndarray):
         return found
-    found = found._replace(pictures=found.pictures.swapaxes(1, 2))
+    found = found._replace(pictures=found.pictures.swapaxes(1, 2), may_be_features=False)
     mapping = next((one for one in nearby if one.name.lower() == f"{name[0]}-mapping.txt"), None)
     if not mapping or found.labels is None:
         return found
@@ -30,4 +30,4 @@ def put_right(found: RawCards, file: File, nearby: list[File]) -> RawCards:
         labels = np.array([characters[label_text(label)] for label in found.labels.tolist()])
     except KeyError as error:
         raise Mark1Error(f"{mapping} has no line for the label {error}") from None
-    return RawCards(found.pictures, labels, mapping.name)
+    return found._replace(labels=labels, about_labels=mapping.name)

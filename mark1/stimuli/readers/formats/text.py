@@ -1,4 +1,4 @@
-"""Tables in text, as spreadsheets and programs save them: their rows, and cells as numbers."""
+"""Split a table in text into rows and cells, and read cells as numbers."""
 
 import csv
 import io
@@ -6,50 +6,61 @@ import json
 import math
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from itertools import chain
-from typing import IO
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
 from mark1.stimuli.readers.files import File, check_limits
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
 
+SAMPLE = 100  # rows that show what a table is
 LONGEST_LINE = 2**25
-JSON = ".json", ".jsonl"
 
 
-@contextmanager
-def open_rows(file: File) -> Iterator[Iterator[Row]]:
-    with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig", newline="") as text:
+def lines(file: File) -> Iterator[str]:
+    """Yield the lines of a UTF-8 file."""
+    with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
         try:
-            yield (_records if file.suffix in JSON else _rows)(_lines(text, file), file)
+            while line := text.readline(LONGEST_LINE):
+                if len(line) == LONGEST_LINE:
+                    raise Mark1Error(f"{file} has a line of over {LONGEST_LINE:,} characters")
+                yield "\n" if line[:10].lower() == "@attribute" else line  # ARFF's preamble
         except UnicodeDecodeError as error:
             cause = "is not a data set in a known format. If it is a table, save it as CSV UTF-8"
             raise Mark1Error(f"{file} {cause}") from error
 
 
-def _lines(text: IO[str], file: File) -> Iterator[str]:
-    size = 0
-    while line := text.readline(LONGEST_LINE):
-        size += len(line)
-        check_limits(file, 0, size)
-        if len(line) == LONGEST_LINE:
-            raise Mark1Error(f"{file} has a line of over {LONGEST_LINE:,} characters")
-        yield "\n" if line[:10].lower() == "@attribute" else line  # ARFF has one for each column
+def check_length(file: File) -> int:
+    """Count a file's lines, which is far quicker than parsing them, and hold it to the limits."""
+    count = size = 0
+    with file.open() as stream:
+        while block := stream.read(2**22):
+            count += block.count(b"\n") or block.count(b"\r")
+            size += len(block)
+            check_limits(file, count - SAMPLE, size)
+    return count
 
 
-def _rows(lines: Iterator[str], file: File) -> Iterator[Row]:
-    """The rows that hold anything, without the empty cells at their ends."""
-    head, size = [], 0
-    while size < 2**16 and (line := next(lines, "")):
-        head.append(line)
-        size += len(line)
-    text = "".join(head)
+def delimiter_of(file: File) -> str:
+    """Return the mark that separates a table's cells."""
+    start = "".join(line[:2000] for line in islice(filter(str.strip, lines(file)), SAMPLE))
     # Commas and spaces also turn up inside cells, so they have to win clearly.
     weights = {"\t": 4, ";": 4, "|": 4, ",": 2, " ": 0.1}
-    delimiter = max(weights, key=lambda mark: weights[mark] * text.count(mark))
-    reader = csv.reader(chain(head, lines), delimiter=delimiter, skipinitialspace=True)
+    return max(weights, key=lambda mark: weights[mark] * start.count(mark))
+
+
+def rows(file: File) -> Iterator[Row]:
+    """Yield the rows that hold anything, without the empty cells at their ends."""
+    if file.suffix in (".json", ".jsonl"):
+        yield from _records(file)
+        return
+    reader = csv.reader(lines(file), delimiter=delimiter_of(file), skipinitialspace=True)
     try:
         for cells in reader:
             while cells and not cells[-1].strip():
@@ -60,45 +71,51 @@ def _rows(lines: Iterator[str], file: File) -> Iterator[Row]:
         raise Mark1Error(f"{file}, line {reader.line_num}: {error}") from error
 
 
-def _records(lines: Iterator[str], file: File) -> Iterator[Row]:
-    """JSON as a table: a record on each line, a list of records, or names with their labels."""
+def _records(file: File) -> Iterator[Row]:
+    """Read JSON as a table: a record on each line, a list of records, or names with labels."""
     try:
-        texts = filter(str.strip, lines) if file.suffix == ".jsonl" else ["".join(lines)]
-        values = [json.loads(text) for text in texts]
-    except (ValueError, RecursionError) as error:
-        raise Mark1Error(f"{file} is not JSON: {error}") from error
-    if len(values) == 1 and isinstance(whole := values[0], list | dict):
-        values = [*map(list, whole.items())] if isinstance(whole, dict) else whole
-    if heads := [*values[0]] if values and isinstance(values[0], dict) else []:
-        values = [heads, *([*map(row.get, heads)] for row in values if isinstance(row, dict))]
-    for line, row in enumerate(values, not heads):
-        if isinstance(row, list):
+        if file.suffix == ".jsonl":
+            values = [json.loads(line) for line in lines(file) if line.strip()]
+        else:
+            values = json.loads("".join(lines(file)))
+        if isinstance(values, dict):
+            table = list(values.items())
+        else:
+            table = [values[0], *(map(record.get, values[0]) for record in values)]
+        for line, row in enumerate(table):
             yield line, [str(cell) if isinstance(cell, str | int | float) else "" for cell in row]
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        raise Mark1Error(f"{file} is not a table in JSON: {error}") from error
 
 
-class Numbers(dict[str, float]):
-    """Cells as numbers. A table has few different cells, so each is parsed once."""
-
-    def __missing__(self, cell: str) -> float:
-        number = _number(cell)
-        if len(self) < 2**17:
-            self[cell] = number
-        return number
-
-
-def _number(cell: str) -> float:
+@lru_cache(2**16)  # a table has few different cells
+def number(cell: str) -> float:
+    """Read a cell as a number, with a decimal point or comma, or say why it is none."""
     if "," in cell and re.fullmatch(r"[1-9]\d?,\d{3}", cell.strip()):
         raise Mark1Error(f"the comma in {cell!r} could mark decimals or thousands; use a point")
+    with suppress(ValueError):
+        if abs(value := float(cell.replace(",", "."))) < 1e38:
+            return value
+    raise Mark1Error(f"{cell[:40]!r} is not a number" if cell.strip() else "a pixel is empty")
+
+
+def number_or_nan(cell: object) -> float:
+    """Read a cell as a number, or as nan if it is none."""
     try:
-        number = float(cell.replace(",", "."))
-    except ValueError:
-        number = math.nan
-    if not abs(number) < 1e38:
-        raise Mark1Error(f"{cell[:40]!r} is not a number" if cell.strip() else "a pixel is empty")
-    return number
+        return number(str(cell))
+    except Mark1Error:
+        return math.nan
 
 
-def number_or_nan(cell: str) -> float:
-    with suppress(Mark1Error):
-        return _number(cell)
-    return math.nan
+def numbers(cells: Any) -> NDArray[Any]:
+    """Read cells as an array of numbers, with nan for any that is none."""
+    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+        return cells
+    return compact(np.array([number_or_nan(cell) for cell in cells], np.float32))
+
+
+def compact(values: NDArray[Any]) -> NDArray[Any]:
+    """Return the values as bytes if that loses nothing."""
+    with np.errstate(invalid="ignore"):
+        small = values.astype(np.uint8)
+    return small if np.array_equal(small, values) else values

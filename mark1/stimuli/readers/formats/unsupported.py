@@ -1,4 +1,4 @@
-"""What to do with a file that cannot be read as it is."""
+"""Refuse a file that cannot be read as it is, and say what to do with it."""
 
 from mark1.errors import Mark1Error
 from mark1.stimuli.readers.files import File
@@ -26,14 +26,17 @@ CONVERSIONS = {
 }
 ADVICE = {
     ".tar .tgz .7z .rar .bz2 .xz .z": "is an archive, but not a zip; unpack it first",
+    ".zip": "is a zip among other files; name the zip itself, or unpack it",
     ".numbers": "is a workbook; export its sheet as CSV",
     ".pkl .pickle .pt .pth": "is a pickle, which is unsafe to load. If you trust it, load it in "
     "Python and save its arrays with numpy.savez(path, images=..., labels=...)",
+    ".ndjson": "holds pen strokes, not pictures; for Quick, Draw!, download its .npy files instead",
     ".mark1": "is a saved machine, not a data set",
 }
 
 
 def check_format(file: File) -> None:
+    """Raise an error with advice if the file's suffix is that of a format which is not read."""
     for suffixes, (reading, suffix, writing) in CONVERSIONS.items():
         if file.suffix in suffixes.split():
             made = str(file).rpartition(".")[0] + suffix

@@ -1,7 +1,6 @@
 """Read the drawings in a file of the panel's work (described in docs/format.md)."""
 
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
@@ -16,9 +15,10 @@ from pydantic import NonNegativeInt
 from mark1.camera import grey
 from mark1.errors import Mark1Error
 from mark1.hardware.settings import SIDE
-from mark1.machine.storage import Versioned, check_format
+from mark1.machine import storage
+from mark1.machine.classes import label_text
 from mark1.stimuli.readers.cards import RawCards
-from mark1.stimuli.readers.files import File, check_limits
+from mark1.stimuli.readers.files import File, check_limits, note_left_out
 
 FORMAT = 1
 SUFFIX = ".mark1work"
@@ -26,7 +26,7 @@ MOST_DRAWINGS = 100_000
 MOST_PIXELS = 1_000_000_000  # in all the drawings: about 1,000 photographs as the panel keeps them
 
 
-class WorkHeader(Versioned):
+class WorkHeader(storage.Versioned):
     """What work.json holds."""
 
     deck: str | None
@@ -41,17 +41,14 @@ def opened(file: Path | IO[bytes], name: object) -> Iterator[tuple[zipfile.ZipFi
     try:
         with zipfile.ZipFile(file) as archive:
             check_limits("it", 0, sum(member.file_size for member in archive.infolist()))
-            check_format(text := archive.read("work.json"), FORMAT)
+            storage.check_format(text := archive.read("work.json"), FORMAT)
             header = WorkHeader.model_validate_json(text)
             _check_drawings(archive, len(header.labels))
             yield archive, header
         return
     except Mark1Error as error:
         cause = str(error)
-    except (
-        OSError, zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError,
-        SyntaxError, Image.DecompressionBombError,
-    ) as error:  # fmt: skip
+    except Exception as error:  # zipfile, Pillow and pydantic have a dozen kinds
         cause = getattr(error, "strerror", None) or "it is cut off or damaged"
     raise Mark1Error(f"cannot open the work in {name}: {cause}")
 
@@ -63,10 +60,20 @@ def picture(archive: zipfile.ZipFile, number: int) -> NDArray[Any]:
     return np.array(image) != 0 if finished else grey(image)
 
 
-def read(file: File) -> RawCards:
-    with file.open() as stream, opened(stream, file) as (archive, header):
-        pictures = [picture(archive, number) for number in range(len(header.labels))]
-    return RawCards(pictures, np.array(header.labels, object), "what was taught")
+def read(files: list[File]) -> RawCards:
+    """Pool the drawings of several files. One that came with a handed-out set-up counts once."""
+    cards: dict[object, tuple[NDArray[Any], str]] = {}
+    for file in files:
+        with file.open() as stream, opened(stream, file) as (archive, header):
+            stream.seek(0)
+            classes = set(map(label_text, storage.read(stream).classes))
+            for number, label in enumerate(header.labels):
+                if label in classes:
+                    drawing = picture(archive, number)
+                    cards[label, drawing.shape, drawing.tobytes()] = drawing, label
+        note_left_out(f"are no longer classes of {file}", set(header.labels) - classes)
+    labels = np.array([label for _, label in cards.values()], object)
+    return RawCards([drawing for drawing, _ in cards.values()], labels, "what was taught")
 
 
 def _check_drawings(archive: zipfile.ZipFile, count: int) -> None:

@@ -1,1 +1,1 @@
-"""Labels, with a module for each place where people keep them."""
+"""A module for each place where people keep their labels."""

@@ -1,4 +1,4 @@
-"""Labels as a deck has them: text, spelled one way, with none missing."""
+"""Bring labels to the form that a deck has: text, spelled one way, with none missing."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ MISSING = re.compile(r"(?i)|nan|inf|#?n/a|na|null|none|#.+[!?]")  # no label, am
 
 
 def tidied(labels: NDArray[Any]) -> NDArray[Any]:
-    """Labels without stray spaces. A table saved as floats writes the class 7 as 7.0 or 7e+00."""
+    """Remove stray spaces from labels, and read 7.0 or 7e+00 as 7 if all are whole numbers."""
     if labels.dtype.kind not in "OU" or not all(isinstance(label, str) for label in labels):
         return labels
     names = {cell: composed(" ".join(cell.split())) for cell in set(labels)}
@@ -31,11 +31,12 @@ def tidied(labels: NDArray[Any]) -> NDArray[Any]:
 
 
 def composed(name: str) -> str:
-    return unicodedata.normalize("NFC", name)  # macOS takes accented letters apart
+    """Join letters and their accents, which macOS keeps apart in file names."""
+    return unicodedata.normalize("NFC", name)
 
 
 def class_labels(values: NDArray[Any], name: object) -> tuple[NDArray[np.str_], list[str]]:
-    """Each card's label as text, and the classes in order, with 2 before 10."""
+    """Return each card's label as text, and the classes in order, with 2 before 10."""
     if values.dtype == object:
         check_limits(name, len(values), 4 * len(values) * max(len(str(v)) for v in values))
         values = np.array([_text(value, name) for value in values])
@@ -48,11 +49,11 @@ def class_labels(values: NDArray[Any], name: object) -> tuple[NDArray[np.str_], 
 
 
 def _text(label: object, name: object) -> str:
+    """Return one label as text, or refuse it if it is missing."""
     if isinstance(label, bytes):
-        try:
-            return label.decode()
-        except UnicodeDecodeError as error:
-            raise Mark1Error(f"{name}: the label {label!r} is not UTF-8 text") from error
+        label = label.decode(errors="surrogateescape")
     if not isinstance(label, str) and str(label) in ("None", "<NA>", "nan", "inf", "-inf"):
         raise Mark1Error(f"{name}: a label is missing ({label})")
+    if re.search(r"[\ud800-\udfff]", str(label)):  # bytes that could not be decoded
+        raise Mark1Error(f"{name}: the label {label!r} is not UTF-8 text")
     return label_text(label)
