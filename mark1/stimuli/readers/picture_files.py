@@ -10,7 +10,7 @@ from mark1.errors import Mark1Error
 from mark1.stimuli.readers.cards import Parts, RawCards
 from mark1.stimuli.readers.files import File, note_left_out
 from mark1.stimuli.readers.labels import from_paths, from_tables
-from mark1.stimuli.readers.labels.from_paths import FOLDERS, LABEL, NAME_FILE, Layout
+from mark1.stimuli.readers.labels.from_paths import FOLDERS, LABEL, NAME_FILE, Labelling
 from mark1.stimuli.readers.parts import WHOLE, part_named, split
 
 PACKED = re.compile(r"\.(zip|tar|tgz|7z|rar|np[yz]|parquet|mark1work)")  # these may hold pictures
@@ -22,7 +22,7 @@ NO_LABELS = (
 
 def label_parts(
     pictures: list[File], others: list[File], table: File | None, option: str
-) -> dict[str, Layout]:
+) -> dict[str, Labelling]:
     """Split the pictures of a folder into parts, and find the layout of each.
 
     The user may have named a `table`, or given an `option`: a pattern, or a table's column.
@@ -57,7 +57,7 @@ def label_parts(
 
 def by_tables(
     entries: list[from_tables.Entry], parts: dict[str, list[File]] | None = None
-) -> dict[str, Layout]:
+) -> dict[str, Labelling]:
     """Label each part as the tables say. If the tables give parts of their own, those hold."""
     labels, listed = from_tables.merged(entries, "label"), {}
     if len({entry.part for entry in entries} - {WHOLE}) > 1:
@@ -68,12 +68,12 @@ def by_tables(
     return {part: _only(labels, files, tables) for part, files in parts.items()}
 
 
-def as_parts(layouts: dict[str, Layout]) -> Parts:
+def as_parts(layouts: dict[str, Labelling]) -> Parts:
     """Return a function for each part that gives its cards."""
     return {part: partial(_cards, layout) for part, layout in layouts.items()}
 
 
-def note_unused(parts: dict[str, Layout], pictures: list[File], others: list[File]) -> None:
+def note_unused(parts: dict[str, Labelling], pictures: list[File], others: list[File]) -> None:
     """Tell the user of pictures and archives that are left out, and of empty class folders."""
     unused = set(pictures).difference(*(part.labels or part.files for part in parts.values()))
     note_left_out(
@@ -87,12 +87,12 @@ def note_unused(parts: dict[str, Layout], pictures: list[File], others: list[Fil
     note_left_out("hold no pictures", ["/".join(way) for way in empty if way[:-1] in parents])
 
 
-def _only(labels: dict[File, str], files: list[File], name: str) -> Layout:
+def _only(labels: dict[File, str], files: list[File], name: str) -> Labelling:
     """Return the layout that gives these files their `labels`."""
-    return Layout(files, {file: labels[file] for file in files if file in labels}, name, name)
+    return Labelling(files, {file: labels[file] for file in files if file in labels}, name, name)
 
 
-def _one_layout(by_table: Layout, named: from_paths.ClassNames, known: set[str]) -> Layout:
+def _one_layout(by_table: Labelling, named: from_paths.ClassNames, known: set[str]) -> Labelling:
     """Return the layout that fits a part. If several fit and they disagree, ask which is meant.
 
     `known` are the classes of the training part, if this is another part.
@@ -112,13 +112,13 @@ def _one_layout(by_table: Layout, named: from_paths.ClassNames, known: set[str])
     raise Mark1Error(f"it is unclear what {example} shows: give --labels {', or '.join(choices)}")
 
 
-def _agree(one: Layout, other: Layout) -> bool:
+def _agree(one: Labelling, other: Labelling) -> bool:
     """Say whether two layouts group the pictures alike, whatever they call the groups."""
     pairs = {(label, other.labels[f]) for f, label in one.labels.items() if f in other.labels}
     return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))
 
 
-def _cards(layout: Layout) -> RawCards:
+def _cards(layout: Labelling) -> RawCards:
     """Return the pictures that have a label, or all of them if none has."""
     pictures = [PictureFile(file.source) for file in layout.labels or layout.files]
     if not layout.labels:

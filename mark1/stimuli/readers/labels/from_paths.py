@@ -26,8 +26,8 @@ TEACHABLE_MACHINE = r"(.+)-!-\d+"
 ClassNames = dict[tuple[str, ...], str]  # the folders that hold a NAME_FILE, and what it says
 
 
-class Layout(NamedTuple):
-    """One way of labelling some pictures."""
+class Labelling(NamedTuple):
+    """What one layout makes of some pictures."""
 
     files: list[File]
     labels: dict[File, str]  # a picture may have none
@@ -46,9 +46,9 @@ def by_pattern(files: list[File], pattern: str) -> dict[File, str]:
     return {file: composed(" ".join(match.groups())) for file, match in matches if match}
 
 
-def by_folders(files: list[File], named: ClassNames) -> list[Layout]:
+def by_folders(files: list[File], named: ClassNames) -> list[Labelling]:
     """Return a layout for each level of folders that sorts most of the pictures into groups."""
-    found: list[Layout] = []
+    found: list[Labelling] = []
     inside = files
     for depth in count():
         labels = {
@@ -64,22 +64,22 @@ def by_folders(files: list[File], named: ClassNames) -> list[Layout]:
             inside = [file for file in labels if labels[file] == name]  # it only wraps the rest
         else:
             below = min(len(file.folders) for file in labels) - depth
-            found.append(Layout(files, labels, FOLDERS, "*/" * depth + LABEL + "/*" * below))
+            found.append(Labelling(files, labels, FOLDERS, "*/" * depth + LABEL + "/*" * below))
     return found
 
 
-def as_one_class(files: list[File], named: ClassNames, known: Collection[str]) -> Layout:
+def as_one_class(files: list[File], named: ClassNames, known: Collection[str]) -> Labelling:
     """Label pictures that all lie in one folder by that folder, if it can be a class."""
     way = tuple(commonprefix([file.folders for file in files]))  # noqa: RUF071 (of tuples)
     names = [composed(name) for name in way if not HOLDERS.fullmatch(name) and not part_named(name)]
     if way in named:
         names.append(named[way])
     if not names or (known and names[-1] not in known):
-        return Layout(files, {}, FOLDERS)
-    return Layout(files, dict.fromkeys(files, names[-1]), FOLDERS)
+        return Labelling(files, {}, FOLDERS)
+    return Labelling(files, dict.fromkeys(files, names[-1]), FOLDERS)
 
 
-def by_names(files: list[File], rivals: list[Layout]) -> list[Layout]:
+def by_names(files: list[File], rivals: list[Labelling]) -> list[Labelling]:
     """Return the layouts in which part of each name is the label, as A is in A_001.png.
 
     If folders or a table fit too, as `rivals`, only a marked label or one character counts.
@@ -95,12 +95,12 @@ def by_names(files: list[File], rivals: list[Layout]) -> list[Layout]:
         if len(labels) < len(cards) or _are_numbering(labels, rivals):
             continue
         if _are_groups(labels) or (len({*labels.values()}) > 1 and not rivals):
-            return [Layout(files, labels, NAMES, _pattern(found[cards[0]]))]
+            return [Labelling(files, labels, NAMES, _pattern(found[cards[0]]))]
     if rivals or not cards:
         return []
     # The names have some other form, so any of their words and numbers may be the label.
     options = [_pattern(match) for match in re.finditer(r"([^\W_]+)", cards[0].stem)]
-    layouts = [Layout(files, by_pattern(cards, option), NAMES, option) for option in options]
+    layouts = [Labelling(files, by_pattern(cards, option), NAMES, option) for option in options]
     return [one for one in layouts if len(one.labels) == len(cards) and _are_groups(one.labels)]
 
 
@@ -130,7 +130,7 @@ def _are_groups(labels: dict[File, str]) -> bool:
     return 1 < len(classes) <= len(labels) * 2 / 3 and not re.search(r"\d{6}", " ".join(classes))
 
 
-def _are_numbering(labels: dict[File, str], rivals: list[Layout]) -> bool:
+def _are_numbering(labels: dict[File, str], rivals: list[Labelling]) -> bool:
     """Say whether names that are just a digit only number the pictures.
 
     They do in a folder by themselves, and in cat/1.png, cat/2.png and so on. But cat/0.png may
