@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from PIL import Image
 from sklearn.base import clone
-from sklearn.datasets import load_digits, load_iris, make_classification
+from sklearn.datasets import load_breast_cancer, load_digits, load_iris, make_classification
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import FunctionTransformer, scale
+from sklearn.preprocessing import FunctionTransformer, RobustScaler, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
 import mark1
@@ -67,12 +67,12 @@ def test_one_row_is_answered_as_it_is_in_a_batch():
     assert [fitted.predict([row])[0] for row in inkiest] == fitted.predict(inkiest).tolist()
 
 
-@pytest.mark.parametrize("noise", [0, 0.2])
+@pytest.mark.parametrize("noise", [{}, {"noise": 0.2}, {"meter_noise": 2}])
 def test_no_row_depends_on_its_batch(noise):
     cards = mark1.load_deck("letters:AEO", cards=20).pictures.reshape(60, -1)
     both = np.vstack([cards, 255 - cards])  # so that the training cards settle no tone
     rows = both[:61]
-    fitted = Mark1Classifier(a_units=300, noise=noise).fit(both, np.arange(120) % 3)
+    fitted = Mark1Classifier(a_units=300, **noise).fit(both, np.arange(120) % 3)
     singly = np.vstack([fitted.decision_function([row]) for row in rows])
     assert np.array_equal(singly, fitted.decision_function(rows))
 
@@ -129,14 +129,13 @@ def test_a_square_number_of_features_is_no_picture_unless_it_looks_like_one():
     assert accuracy(X, y) == accuracy(X, y, show_as="pictures") != accuracy(X, y, show_as="bars")
 
 
-@pytest.mark.parametrize("form", ["units", "offsets", "a series", "standardised digits"])
+@pytest.mark.parametrize("form", ["units", "offsets", "a series"])
 def test_smooth_features_are_not_taken_for_pictures(form):
     rows, labels = make_classification(60, 64, random_state=0)
     rows = {
         "units": rows * np.logspace(0, 3, 64),
         "offsets": rows + np.arange(64),
         "a series": rows.cumsum(axis=1),
-        "standardised digits": scale(X[:60]),
     }[form]
     auto, bars = (Mark1Classifier(a_units=50, epochs=1, show_as=way) for way in ("auto", "bars"))
     assert (
@@ -156,3 +155,57 @@ def test_probabilities_are_about_as_often_right_as_they_say():
     sure, right = fitted.predict_proba(X[1::2]).max(axis=1), fitted.predict(X[1::2]) == y[1::2]
     assert abs(sure.mean() - right.mean()) < 0.06
     assert right[sure < 0.6].mean() < 0.85 < 0.99 < right[sure > 0.9].mean()
+
+
+def with_wrong_labels(labels, share):
+    rng = np.random.default_rng(0)
+    return np.where(rng.random(len(labels)) < share, rng.permutation(labels), labels)
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 1])
+@pytest.mark.parametrize("data", [(X, y), make_classification(1200, random_state=0)], ids="PB")
+@pytest.mark.parametrize("streamed", [False, True])
+def test_probabilities_allow_for_wrong_labels(data, share, streamed):
+    rows, labels = data[0], with_wrong_labels(data[1], share)
+    fitted = Mark1Classifier(a_units=2000)
+    if streamed:
+        for batch in np.array_split(np.arange(0, len(rows), 2), 6) * 2:
+            fitted.partial_fit(rows[batch], labels[batch], np.unique(labels))
+    else:
+        fitted.fit(rows[::2], labels[::2])
+    sure = fitted.predict_proba(rows[1::2]).max(axis=1).mean()
+    assert abs(sure - fitted.score(rows[1::2], labels[1::2])) < 0.1
+
+
+def test_it_keeps_its_choice_of_pictures_or_bars():
+    quick = Mark1Classifier(a_units=50, epochs=1)
+    assert quick.fit(X, y).show_as_ == "pictures"
+    assert quick.fit(*load_iris(return_X_y=True)).show_as_ == "bars"
+    assert quick.fit(X.reshape(-1, 8, 8), y).show_as_ == "pictures"
+    assert quick.show_as == "auto"
+
+
+@pytest.mark.parametrize("features", [441, 500, 576, 1024])
+def test_too_many_features_are_refused_though_they_make_a_square(features):
+    with pytest.raises(ValueError, match=rf"{features:,} features are too many.*PCA"):
+        Mark1Classifier().fit(*make_classification(100, features, random_state=0))
+
+
+@pytest.mark.parametrize("scaler", [StandardScaler, RobustScaler])
+@pytest.mark.parametrize("paper", [0, 255])
+def test_a_scaler_in_front_does_not_spoil_pictures(scaler, paper):
+    sized = (Image.fromarray(np.uint8(one * 15)).resize((20, 20)) for one in X.reshape(-1, 8, 8))
+    pictures = np.pad([np.asarray(one) for one in sized], [(0, 0), (4, 4), (4, 4)])
+    rows = abs(paper - pictures.reshape(len(X), -1).astype(int))
+    pipeline = make_pipeline(scaler(), Mark1Classifier(a_units=2000, epochs=5))
+    assert pipeline.fit(rows[:1200:2], y[:1200:2]).score(rows[1:1200:2], y[1:1200:2]) > 0.93
+    assert pipeline[-1].show_as_ == "pictures"
+
+
+def test_an_outlier_or_a_skew_costs_the_bars_nothing():
+    rows, labels = load_breast_cancer(return_X_y=True)
+    outlying = rows.copy()
+    outlying[0] *= 1e6
+    for table in outlying, np.exp(5 * StandardScaler().fit_transform(rows)):
+        fitted = Mark1Classifier(a_units=2000).fit(table[::2], labels[::2])
+        assert fitted.score(table[1::2], labels[1::2]) > 0.92

@@ -1,4 +1,4 @@
-"""An ordinary table shown to the retina: each feature is a bar of photocells, as in a bar chart."""
+"""Show an ordinary table to the retina, with a bar of photocells for each feature."""
 
 import math
 from typing import Any
@@ -11,22 +11,22 @@ from mark1.hardware.settings import CELLS, SIDE
 
 
 class BarChart:
-    """The bars are scaled to the rows that it is made from. Past 20, they stand in tiers."""
+    """Turns rows of features into retinas. Past 20 features, the bars stand in tiers.
+
+    A bar shows a value's rank among the rows that the chart was made from, so a median fills half
+    of it. Outliers, skew and units therefore change nothing.
+    """
 
     def __init__(self, rows: NDArray[Any]) -> None:
         features = rows.shape[1]
         if features > CELLS:
-            raise Mark1Error(f"{features:,} features are too many for {CELLS} photocells to show")
+            raise Mark1Error(
+                f"{features:,} features are too many for {CELLS} photocells to show; reduce them, "
+                'as with PCA, or give show_as="pictures" if each row is a square picture'
+            )
         tiers = math.ceil(features / SIDE)
         in_tier = math.ceil(features / tiers)
         height, width = SIDE // tiers, SIDE // in_tier
-        # Halfway between even steps, which outliers squeeze, and quantiles, which ties repeat.
-        shares = (np.arange(height * width) + 0.5) / (height * width)
-        low, high = rows.min(axis=0).astype(float), rows.max(axis=0).astype(float)
-        even = low + np.outer(shares, high - low)
-        marks = even + (np.quantile(rows.astype(float), shares, axis=0) - even) / 2
-        if len(marks) > 2:
-            marks[0] = -np.inf  # so that the lowest row of all still lights the retina
 
         self.features = np.zeros((SIDE, SIDE), np.intp)  # which one each photocell shows
         self.marks = np.full((SIDE, SIDE), np.inf)  # and the value above which it is lit
@@ -34,10 +34,22 @@ class BarChart:
             top, left = feature // in_tier * height, feature % in_tier * width
             bar = np.s_[top : top + height, left : left + width]
             self.features[bar] = feature
-            self.marks[bar] = marks[:, feature].reshape(height, width)[::-1]
+            self.marks[bar] = _marks(rows[:, feature], height * width).reshape(height, width)[::-1]
 
     def retinas(self, rows: NDArray[Any]) -> NDArray[np.bool_]:
+        """Return a retina for each row."""
         lit = np.empty((len(rows), SIDE, SIDE), np.bool_)
         for line in range(SIDE):
             lit[:, line] = rows[:, self.features[line]] > self.marks[line]
         return lit
+
+
+def _marks(values: NDArray[Any], cells: int) -> NDArray[np.float64]:
+    """Return the value above which each cell of a bar is lit: evenly spaced quantiles."""
+    distinct, counts = np.unique(values.astype(float), return_counts=True)
+    # Equal values share their middle rank, so that a feature which is nearly always 1 still shows.
+    ranks = (counts.cumsum() - counts / 2) / len(values)
+    marks = np.interp((np.arange(cells) + 0.5) / cells, ranks, distinct, left=-np.inf)
+    if cells > 2:
+        marks[0] = -np.inf  # so that the lowest row of all still lights the retina
+    return np.asarray(marks)
