@@ -1,28 +1,31 @@
-"""The cards that `train` and `test` are given, and their way to the retina."""
+"""Loading the cards that `train` and `test` are given, and showing them to the camera."""
 
 from dataclasses import replace
-from functools import reduce
-from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mark1.cli.console import progress_bar
+from mark1.cli.console import note, progress_bar
 from mark1.errors import Mark1Error
-from mark1.stimuli import is_built_in, load_deck, open_data, test_deck
+from mark1.stimuli import is_built_in, load_deck, open_data
 
 if TYPE_CHECKING:
+    from numpy import bool_
+    from numpy.typing import NDArray
+
     from mark1 import Deck, Machine
     from mark1.hardware.retina import Retinas
 
 
 class Decks(NamedTuple):
-    training: "Deck"
-    test: "Deck | None"
+    """The decks that `train` was given. Each test deck comes with the name that was typed."""
+
+    training: list["Deck"]
+    tests: list[tuple[str, "Deck"]]
     parts: list[str]  # those that the data came in
 
 
 def load(names: list[str], seed: int, cards: int | None, tested: bool, **reading: Any) -> Decks:
-    """The pooled training cards of some data, and, if it is to be `tested` on them, the others."""
+    """Load the training cards of each name, and its test cards too if it is to be `tested`."""
     if cards is not None and not any(map(is_built_in, names)):
         raise Mark1Error(f"--cards applies to built-in decks, and not to {names[0]}")
     if reading["rows"] is not None and all(map(is_built_in, names)):
@@ -31,23 +34,26 @@ def load(names: list[str], seed: int, cards: int | None, tested: bool, **reading
     for name in names:
         if is_built_in(name):
             decks.append(load_deck(name, seed, cards))
-            tests.append(test_deck(name, seed) if tested else None)
+            test = load_deck(name, seed, part="test") if tested else None
         else:
             data = open_data(name, **reading)
             decks.append(data.deck())
-            tests.append(data.test_deck() if tested else None)
+            test = data.test_deck() if tested else None
             parts += data.parts
-    held = [test for test in tests if test]
-    return Decks(reduce(add, decks), reduce(add, held) if held else None, [*dict.fromkeys(parts)])
+        if test:
+            tests.append((name, test))
+    return Decks(decks, tests, [*dict.fromkeys(parts)])
 
 
 def is_picture(name: str) -> bool:
+    """Tell whether this is a file of one picture, such as a photographed sheet."""
     from mark1.stimuli.readers.files import is_one_picture
 
     return Path(name).is_file() and is_one_picture(name)
 
 
 def unknown_classes(machine: "Machine", deck: "Deck") -> list[str]:
+    """Return the deck's classes that the machine does not have."""
     from mark1.machine.classes import label_text
 
     known = set(map(label_text, machine.classes))
@@ -55,7 +61,7 @@ def unknown_classes(machine: "Machine", deck: "Deck") -> list[str]:
 
 
 def check_known(machine: "Machine", deck: "Deck", advice: str = "") -> None:
-    """Before the camera's work, which can be long."""
+    """Refuse a deck with classes that the machine lacks, before the camera's long work."""
     from mark1.machine.classes import check_known
 
     try:
@@ -65,6 +71,7 @@ def check_known(machine: "Machine", deck: "Deck", advice: str = "") -> None:
 
 
 def known_cards(machine: "Machine", deck: "Deck") -> "Deck":
+    """Return the deck without the classes that the machine lacks."""
     import numpy as np
 
     unknown = unknown_classes(machine, deck)
@@ -75,5 +82,20 @@ def known_cards(machine: "Machine", deck: "Deck") -> "Deck":
 
 
 def see(machine: "Machine", deck: "Deck") -> "Retinas":
+    """Turn the deck's pictures into retinas, under a progress bar."""
     with progress_bar("Aiming the camera"):
         return machine.see(deck.pictures, deck.ink)
+
+
+def seen_cards(machine: "Machine", retinas: "Retinas", source: str, part: str) -> "NDArray[bool_]":
+    """Tell which cards the machine was trained on, and mention any that only look like such."""
+    from mark1.stimuli.hold_out import trained_on
+
+    matches = machine.has_seen(retinas)
+    seen = trained_on(matches, source, part)
+    if (alike := int(matches.sum() - seen.sum())) and not is_built_in(source):
+        note(
+            f"Note: to the retina, {alike:,} of the {len(seen):,} cards in the {part} part of "
+            f"{source} look just like training cards. So few are taken for chance, and are scored."
+        )
+    return seen

@@ -21,7 +21,10 @@ SavedMachine = Annotated[
 ]
 Ink = Annotated[
     Literal["dark", "light"] | None,
-    typer.Option(help="Which tone is ink in a data set. Worked out if not given."),
+    typer.Option(
+        help="Which tone is the ink in a data set. It is worked out if not given. "
+        "Giving it also says that a table's rows are pictures."
+    ),
 ]
 Labels = Annotated[
     str | None,

@@ -1,4 +1,4 @@
-"""Machines, training runs and scores in plain words."""
+"""Describing machines, training runs and scores in plain words, and printing tables."""
 
 from collections.abc import Container, Sequence
 from typing import TYPE_CHECKING, Any
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def print_lines(lines: dict[str, str]) -> None:
+    """Print each text after its heading, with the texts lined up."""
     width = max(map(len, lines))
     for heading, text in lines.items():
         out.print(f"{heading:{width}}", style="bold", end="  ")
@@ -25,7 +26,7 @@ def print_lines(lines: dict[str, str]) -> None:
 def print_table(
     heads: Sequence[Any], rows: Sequence[Sequence[Any]], right: Container[int] = ()
 ) -> None:
-    """After a blank line. Nothing is cut short or folded, so that a row can be copied."""
+    """Print a blank line and a table. No row is cut short or folded, so that it can be copied."""
     cells = [[printable(str(cell)) for cell in row] for row in (heads, *rows)]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     out.print()
@@ -39,8 +40,12 @@ def deck_line(deck: "Deck") -> str:
     part = f", {deck.part} part" if deck.part else ""
     labels = f", labelled by {deck.labelled_by}" if deck.labelled_by else ""
     cards, classes = counted(len(deck), "card"), counted(len(deck.classes), "class")
-    names = " ".join(deck.classes[:12]) + " ..." * (len(deck.classes) > 12)
-    return f"{deck.name}{part}: {cards} of {classes} ({names}){labels}"
+    names = " ".join(deck.classes[:12])
+    if len(deck.classes) > 12:
+        names += " ..."
+    shape = getattr(deck.pictures, "shape", ())
+    read_as = f", read as {shape[2]} x {shape[1]} pictures" if shape and deck.labelled_by else ""
+    return f"{deck.name}{part}: {cards} of {classes} ({names}){read_as}{labels}"
 
 
 def machine_line(machine: "Machine") -> str:

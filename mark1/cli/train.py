@@ -1,6 +1,8 @@
-"""`mark1 train`."""
+"""The command `mark1 train`, which trains a machine and tests it."""
 
+from functools import reduce
 from itertools import chain, count
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -12,14 +14,15 @@ from mark1.cli import data, filming, summary
 from mark1.cli.console import JsonFlag, note, print_json, progress_bar
 from mark1.cli.filming import FilmOption
 from mark1.cli.options import DATA_HELP, Cards, Ink, Labels, Rows, with_settings
-from mark1.errors import Mark1Error
+from mark1.errors import Mark1Error, within
 from mark1.files import uninterrupted
 from mark1.hardware.presets import EPOCHS
 from mark1.stimuli import load_deck
 from mark1.stimuli.registry import BEYOND_SMALL_FIELDS
 
 if TYPE_CHECKING:
-    from mark1 import Machine
+    from mark1 import Deck, Machine
+    from mark1.machine.report import Report
 
 
 @with_settings
@@ -52,6 +55,12 @@ def train(
     as_json: JsonFlag = False,
 ) -> None:
     """Train a machine on a deck, and test it."""
+    import numpy as np
+
+    from mark1.cli.exam import Exam, TestCards, held_from
+    from mark1.machine.seen import fingerprints
+    from mark1.stimuli.hold_out import held_out
+
     if out:
         outputs.check(out, outputs.MACHINE)
         if out.suffix.lower() == ".mark1work":
@@ -62,26 +71,39 @@ def train(
     seed = machine.settings.seed if machine else settings.get("seed", 0)
     with progress_bar("Loading cards"):
         own_test = not test and validation is None
-        deck, exam, parts = data.load(
+        decks, tests, parts = data.load(
             sources, seed, cards, own_test, ink=ink, labels=labels, rows=rows
         )
         if test:  # a file of labels is the training cards' alone
             place = None if labels and Path(labels).is_file() else labels
             sheet_rows = rows if data.is_picture(test) else None
-            exam = load_deck(test, seed, ink=ink, labels=place, rows=sheet_rows, part="test")
-        elif validation is not None:
-            deck, exam = deck.split(validation, seed)
+            named = load_deck(test, seed, ink=ink, labels=place, rows=sheet_rows, part="test")
+            tests = [(test, named)]
+    deck = reduce(add, decks)
     if machine:
+        if "framing" in settings:
+            _remember_reframed(machine, settings["framing"], [*decks, *(one for _, one in tests)])
         machine.change(**settings)
     else:
         machine = mark1.Machine(deck.classes, **deck.settings | settings)
     data.check_known(machine, deck)
-    if exam:
-        data.check_known(machine, exam, ". To do without them, give --validation 0.2" * own_test)
+    advice = ". To do without them, give --validation 0.2" if own_test else ""
+    for _, one in tests:
+        data.check_known(machine, one, advice)
     if film:
         filming.check(film, len(machine.classes), out)
-    before, retinas = machine.copy(), data.see(machine, deck)
-    exam_retinas = data.see(machine, exam) if exam else retinas[:0]
+
+    retinas = np.concatenate([data.see(machine, one) for one in decks])
+    test_cards = [
+        TestCards(name, one.part, data.see(machine, one), one.labels) for name, one in tests
+    ]
+    if validation is not None:
+        seen = machine.has_seen(retinas)
+        with within(deck.name):
+            held = held_out(deck.labels, validation, seed, fingerprints(retinas), seen)
+        test_cards = held_from(decks, retinas, held)
+        deck, retinas = deck[~held], retinas[~held]
+    before = machine.copy()
 
     with progress_bar("Training", epochs * len(deck)) as advance:
         report = None
@@ -97,14 +119,9 @@ def train(
     if film:
         filming.of_training(film, before, machine, deck, report, shuffle)
     learned = machine.score(retinas, deck.labels)
-    tested = machine.score(exam_retinas, exam.labels) if exam else None
-    if learned.accuracy < 1 and machine.settings.procedure == "spontaneous":
-        note("Note: with no teacher, groups get their names by chance, so 0% can be a clean split.")
-    elif learned.accuracy < 1 and (name := sources[0].partition(":")[0]) in BEYOND_SMALL_FIELDS:
-        note(f"Note: `mark1 experiment {name}` shows which wirings can learn this deck.")
-    elif learned.accuracy < 1:
-        for obstacle in report.obstacles:
-            note(f"Note: {obstacle}.")
+    exam = Exam(machine, test_cards)
+    if learned.accuracy < 1:
+        _explain_errors(report, sources[0].partition(":")[0])
     if as_json:
         print_json(
             {
@@ -113,19 +130,16 @@ def train(
                 "converged": report.converged,
                 "stopped": report.stopped,
                 "train_accuracy": learned.accuracy,
-                "test_accuracy": tested.accuracy if tested else None,
                 "train": summary.score_json(learned),
-                "test": summary.score_json(tested) if tested else None,
+                **exam.as_json(),
                 "at_stops": machine.potentiometers.at_stops,
                 "history": [one._asdict() for one in report.history],
                 "classes": machine.classes,
                 "parts": parts,
-                "tested_on": {"name": exam.name, "part": exam.part or None} if exam else None,
                 "settings": machine.settings.model_dump(),
             }
         )
         return
-    origin = f", from the {exam.part} part" if exam and exam.part else ""
     summary.print_lines(
         {
             "Machine": summary.machine_line(machine),
@@ -133,12 +147,33 @@ def train(
             **({"Parts": ", ".join(parts)} if parts else {}),
             "Stopped": summary.report_line(report),
             "Training": summary.score_line(learned),
-            "Test": summary.score_line(tested) + origin if tested else _no_test(parts),
-            "Misread": summary.confusion_line(tested or learned),
+            **(exam.lines(len(sources) > 1) if test_cards else {"Test": _no_test(parts)}),
+            "Misread": summary.confusion_line(exam.score or learned),
             "Motors": summary.stops_line(machine),
             "Saved": str(out) if out else "no; name a file with --out",
         }
     )
+
+
+def _remember_reframed(machine: "Machine", framing: str, decks: list["Deck"]) -> None:
+    """Let a machine know its training cards again under a new framing, which alters the retinas."""
+    reframed = machine.copy()
+    reframed.change(framing=framing)
+    for deck in decks:
+        seen = machine.has_seen(data.see(machine, deck))
+        if seen.any():
+            machine.remember(data.see(reframed, deck[seen]))
+
+
+def _explain_errors(report: "Report", deck: str) -> None:
+    """Say why some training cards are still answered wrongly, as far as that is known."""
+    if report.settings.procedure == "spontaneous":
+        note("Note: with no teacher, groups get their names by chance, so 0% can be a clean split.")
+    elif deck in BEYOND_SMALL_FIELDS:
+        note(f"Note: `mark1 experiment {deck}` shows which wirings can learn this deck.")
+    else:
+        for obstacle in report.obstacles:
+            note(f"Note: {obstacle}.")
 
 
 def _no_test(parts: list[str]) -> str:
@@ -147,7 +182,7 @@ def _no_test(parts: list[str]) -> str:
 
 
 def _save_interrupted(machine: "Machine", out: Path, finished: bool) -> None:
-    """Unfinished training is never saved over a machine that may be better."""
+    """Save the machine after Ctrl-C. If it is unfinished, it never replaces an earlier one."""
     with uninterrupted():
         spares = (out.with_stem(f"{out.stem}-unfinished-{number}") for number in count(1))
         path = out if finished else next(one for one in chain([out], spares) if not one.exists())

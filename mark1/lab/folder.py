@@ -151,7 +151,7 @@ def _file_names(plan: Plan) -> set[str]:
     stems = [stage.stem for stage in plan.file.stages if isinstance(stage, SaveStage)]
     names = {"run.toml", "settings.json", "results.json", "report.html"}
     if plan.file.is_sweep:
-        names |= {"sweep.csv", "plot.png", JOURNAL}
+        names |= {"sweep.csv", "plot.png", "plot.svg", "plot.pdf", JOURNAL}
         names |= {f"{stem}.{point}.mark1" for stem in stems for point, _, _ in plan.points()}
     else:
         names |= {"history.csv", "confusion.csv", "machine.mark1"}

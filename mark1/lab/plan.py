@@ -1,4 +1,4 @@
-"""From a run file to work that is known to make sense: data read, and every setting resolved."""
+"""Turning a run file into a checked plan, with its data read and every setting worked out."""
 
 import hashlib
 import json
@@ -14,11 +14,11 @@ from mark1.errors import Mark1Error, within
 from mark1.files import checksum
 from mark1.hardware import presets
 from mark1.hardware.settings import WIRING, Settings
-from mark1.lab.cards import DataFiles, PackedCards, Seen
+from mark1.lab.cards import DataFiles, Framed, PackedCards
 from mark1.lab.decks import OpenDecks, check_size, open_decks
 from mark1.lab.output import tables
 from mark1.lab.runfile import Combination, RunFile
-from mark1.lab.schema import ChangeStage, DamageStage, ProbeStage, SaveStage, TrainStage, showings
+from mark1.lab.schema import ProbeStage, SaveStage, SettingStage, TrainStage, showings
 from mark1.machine import wirings
 from mark1.machine.classes import Label, as_classes, check_known
 from mark1.machine.machine import Machine
@@ -31,12 +31,12 @@ RANDOM = "random"
 
 @cache
 def versions() -> dict[str, str]:
-    """Of the software that results depend on."""
+    """Return the versions of the software that results depend on."""
     return {name: version(name) for name in ("mark1", "numpy", "pillow")}
 
 
 class Design(NamedTuple):
-    """What a machine is built from, and the settings that follow from it."""
+    """What a machine is built from, and the settings that follow from that."""
 
     classes: list[Label]
     given: dict[str, Any]
@@ -54,6 +54,7 @@ class Inputs:
     versions: dict[str, str]
 
     def build(self, design: Design, seed: int) -> Machine:
+        """Build a new machine, or copy the loaded one and give it the run's settings."""
         if not self.loaded:
             given: dict[str, Any] = design.given | {"seed": seed}
             return Machine(design.classes, wiring=self.wirings[design.wiring], **given)
@@ -72,6 +73,8 @@ class Setup(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """A checked run file, with all that is needed to carry it out."""
+
     file: RunFile
     inputs: Inputs
     setups: list[Setup]
@@ -87,19 +90,19 @@ class Plan:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Equal for two plans only if their results may be mixed."""
+        """A checksum that two plans share only if their results may be mixed."""
         return hashlib.sha256(json.dumps(self.record(), sort_keys=True).encode()).hexdigest()
 
     def points(self) -> Iterator[tuple[int, Setup, int]]:
-        """Each with its number and seed. Seed by seed, so that a worker draws their decks once."""
+        """Yield each point's number, setup and seed, seed by seed so that decks are drawn once."""
         return ((n, one, seed) for n, (seed, one) in enumerate(product(self.seeds, self.setups), 1))
 
     def record(self) -> dict[str, Any]:
-        """Everything that decides the results."""
+        """Return everything that decides the results, for settings.json."""
         return {
             "versions": self.inputs.versions | {"python": platform.python_version()},
             "data": self.digests,
-            "classes": [*{name: 0 for design in self.designs for name in design.classes}],
+            "classes": list(dict.fromkeys(name for one in self.designs for name in one.classes)),
             "seeds": self.seeds,
             "record": self.file.start.record,
             "runs": [
@@ -115,7 +118,7 @@ class Plan:
 
 
 def prepare(file: RunFile) -> Plan:
-    """Raise now whatever can be known to go wrong later."""
+    """Read the data and make the plan. Whatever can be known to go wrong is raised now."""
     with within(file.path):
         _check_stages(file)
         tables.check(file)
@@ -123,10 +126,11 @@ def prepare(file: RunFile) -> Plan:
         named = {one.settings.get("wiring", RANDOM) for one in file.combinations}
         paths = {name: file.beside(name) for name in sorted(named - {*wirings.NAMES})}
         inputs = Inputs(loaded, {n: wirings.load(paths.get(n, n)) for n in named}, {}, versions())
-        paths |= {file.start.load: file.beside(file.start.load)} if file.start.load else {}
+        if file.start.load:
+            paths[file.start.load] = file.beside(file.start.load)
         digests = {name: checksum(path) for name, path in paths.items()}
 
-        decks = open_decks(file, loaded.settings.seed if loaded else file.first_seed)
+        decks = open_decks(file, loaded.settings.seed if loaded else file.first_seed, loaded)
         setups, wanted = _set_up(file, inputs, decks)
         seen = cache(PackedCards.of)  # data that is not split is its own test part
         for source, framing in sorted(wanted, key=str):
@@ -137,6 +141,7 @@ def prepare(file: RunFile) -> Plan:
 
 
 def _check_stages(file: RunFile) -> None:
+    """Refuse stages that are each in order, but do not fit together."""
     saved = [stage.stem.casefold() for stage in file.stages if isinstance(stage, SaveStage)]
     if twice := [name for name in saved if saved.count(name) > 1 or name == "machine"]:
         raise Mark1Error(f"save: the name {twice[0]!r} is taken by another machine of this run")
@@ -148,10 +153,10 @@ def _check_stages(file: RunFile) -> None:
         raise Mark1Error("there is nothing to record without a train stage")
 
 
-def _set_up(file: RunFile, inputs: Inputs, decks: OpenDecks) -> tuple[list[Setup], set[Seen]]:
+def _set_up(file: RunFile, inputs: Inputs, decks: OpenDecks) -> tuple[list[Setup], set[Framed]]:
     """Resolve each combination, and find under which framings each data file is seen."""
     setups: list[Setup] = []
-    wanted: set[Seen] = set()
+    wanted: set[Framed] = set()
     designs: dict[str, Design] = {}  # some wirings are slow to make
     for combination in file.combinations:
         try:
@@ -159,7 +164,7 @@ def _set_up(file: RunFile, inputs: Inputs, decks: OpenDecks) -> tuple[list[Setup
                 taught = [decks[source] for source in combination.taught]
                 if (key := repr((combination.settings, combination.taught))) not in designs:
                     designs[key] = _design(combination.settings, taught, inputs)
-            wanted.update(_rehearse(combination, designs[key], decks))
+            wanted.update(_rehearse(combination, designs[key], decks, inputs.loaded))
             setups.append(Setup(combination, designs[key]))
         except Mark1Error as error:
             setups.append(Setup(combination, None, str(error)))
@@ -174,6 +179,7 @@ def _set_up(file: RunFile, inputs: Inputs, decks: OpenDecks) -> tuple[list[Setup
 
 
 def _design(settings: dict[str, Any], taught: list[Deck], inputs: Inputs) -> Design:
+    """Work out a machine's classes and settings from the run file and the decks it learns."""
     if loaded := inputs.loaded:
         if fixed := [name for name in settings if name in (*WIRING, "wiring")]:
             raise Mark1Error(f"{fixed[0]} cannot go with load: a saved machine is already wired")
@@ -189,15 +195,22 @@ def _design(settings: dict[str, Any], taught: list[Deck], inputs: Inputs) -> Des
     return Design(classes, given, wiring, machine.settings)
 
 
-def _rehearse(combination: Combination, design: Design, decks: OpenDecks) -> Iterator[Seen]:
-    """Go through the stages without a machine, naming the data files that they will use."""
+def _rehearse(
+    combination: Combination, design: Design, decks: OpenDecks, loaded: Machine | None
+) -> Iterator[Framed]:
+    """Check the stages in order without a machine, and yield the data files that they will use.
+
+    A file comes with every framing so far, since its cards may have been trained on under any.
+    """
     classes, settings = design.classes, design.settings
+    framings = {settings.framing, (loaded or design).settings.framing}
     shared = presets.r_unit_count(settings, len(classes)) if settings.source_sets == "shared" else 1
     for number, stage in enumerate(combination.stages, 1):
         with within(f"stage {number}"):
-            if isinstance(stage, ChangeStage | DamageStage):
+            if isinstance(stage, SettingStage):
                 random = design.wiring == RANDOM
                 settings = presets.amend(settings, len(classes), random, **stage.settings)
+                framings.add(settings.framing)
             if isinstance(stage, ProbeStage) and design.wiring != RANDOM:
                 raise Mark1Error("probe sets a machine beside formulas that assume random wiring")
             for showing in showings(stage):
@@ -206,4 +219,4 @@ def _rehearse(combination: Combination, design: Design, decks: OpenDecks) -> Ite
                     with within(source.name):
                         check_known(decks[source].classes, classes)
                     if not is_built_in(source.name):
-                        yield source, settings.framing
+                        yield from ((source, framing) for framing in framings)

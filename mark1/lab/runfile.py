@@ -5,7 +5,7 @@ import os
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -29,7 +29,10 @@ from mark1.lab.schema import (
     TrainStage,
 )
 
-SWEPT_KEYS = ("epochs", "trials", "shuffle", "cards", "repeat", "shift", "probe", "overlap")
+SWEPT_KEYS = (
+    *("epochs", "trials", "shuffle", "cards", "repeat"),
+    *("shift", "rotate", "probe", "overlap"),
+)
 _MACHINE_KEYS = (*MachineSection.model_fields, *schema.NAMED)
 MACHINE = -1  # the place of [machine] among the stages
 
@@ -37,10 +40,13 @@ Kind = TypeVar("Kind", bound=schema.Section)
 
 
 class Axis(NamedTuple):
+    """A list of values in a run file, each of which the sweep tries."""
+
     name: str
     values: list[Value]
     stage: int
     keys: tuple[str, ...]  # where its values go in the table
+    variant: str | None = None  # the only variant that has this list, if it stands in one
 
 
 class Combination(NamedTuple):
@@ -60,6 +66,8 @@ class Combination(NamedTuple):
 
 @dataclass(frozen=True)
 class RunFile:
+    """A run file that has been read, with its lists worked out into combinations."""
+
     path: Path
     text: str
     document: Document
@@ -89,7 +97,7 @@ class RunFile:
         return self.seeds[0] if self.seeds else self.combinations[0].settings.get("seed", 0)
 
     def beside(self, path: str) -> Path:
-        """Where a path written in the file leads."""
+        """Return where a path that is written in the file leads."""
         return self.path.parent / os.path.expanduser(path)  # noqa: PTH111, since Path's can raise
 
 
@@ -109,7 +117,7 @@ def read(path: StrPath, seeds: int | None = None) -> RunFile:
             swept_seeds = _seeds(settings, start)
         tables = _named(document.stage)
         axes = _axes(settings, document.variant, tables)
-        points = math.prod(len(axis.values) for axis in axes) * len(swept_seeds or [0])
+        points = _count(axes, document.variant) * len(swept_seeds or [0])
         if points > limits.SWEEP_POINTS:
             raise Mark1Error(f"{points:,} points are past the limit of {limits.SWEEP_POINTS:,}")
         combinations = _combinations(settings, document.variant, tables, axes)
@@ -135,6 +143,7 @@ def _text(path: Path) -> str:
 
 
 def _document(text: str) -> Document:
+    """Parse the TOML, and point out keys that stand in the wrong place."""
     try:
         top = _printable(tomllib.loads(text))
     except RecursionError:
@@ -166,7 +175,7 @@ def _printable(value: Any) -> Any:
 
 
 def _culprit(text: str, complaint: str) -> str:
-    """The line that TOML stumbled on, and the likely slip."""
+    """Quote the line that TOML could not read, and suggest the likely mistake."""
     number = re.search(r"at line (\d+)", complaint)
     line = text.split("\n")[int(number[1]) - 1 if number else -1].strip()[:100]
     slips = {
@@ -211,6 +220,7 @@ def _named(tables: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def _kind(table: dict[str, Any]) -> str:
+    """Return the one key of a stage that says what it does."""
     kinds = [key for key in table if key in STAGES]
     if not kinds:
         others = {key for stage in STAGES.values() for key in stage.model_fields}
@@ -228,24 +238,33 @@ def _kind(table: dict[str, Any]) -> str:
 def _axes(
     settings: dict[str, Any], variants: dict[str, dict[str, Any]], tables: list[dict[str, Any]]
 ) -> list[Axis]:
-    axes = [Axis("variant", list(variants), MACHINE, ())] if variants else []
-    places: list[tuple[int, tuple[str, ...], Any]] = [
-        (MACHINE, (key,), value) for key, value in settings.items()
-    ]
+    """Find the lists. Each is named by its key, and also by its place if that key has several."""
+    found = [Axis(key, value, MACHINE, (key,)) for key, value in settings.items()]
+    for variant, own in variants.items():
+        found += [Axis(key, value, MACHINE, (key,), variant) for key, value in own.items()]
     for stage, table in enumerate(tables):
         for key, value in table.items():
             if key in SWEPT_KEYS:
-                places.append((stage, (key,), value))
-            elif key in ("change", "damage") and isinstance(value, dict):
-                places += [(stage, (key, inner), item) for inner, item in value.items()]
-    places = [place for place in places if isinstance(place[2], list)]
-    uses = Counter(keys[-1] for _, keys, _ in places)
-    for stage, keys, values in places:
-        name = keys[-1]
-        if uses[name] > 1 and stage != MACHINE:
-            name = f"{tables[stage]['name']}.{name}"
-        axes.append(Axis(name, _values(name, values), stage, keys))
+                found.append(Axis(key, value, stage, (key,)))
+            elif key in ("change", "damage", "transfer") and isinstance(value, dict):
+                found += [Axis(inner, item, stage, (key, inner)) for inner, item in value.items()]
+    found = [axis for axis in found if isinstance(axis.values, list)]
+    uses = Counter(axis.name for axis in found)
+    axes = [Axis("variant", list(variants), MACHINE, ())] if variants else []
+    for axis in found:
+        place = axis.variant if axis.stage == MACHINE else tables[axis.stage]["name"]
+        name = f"{place}.{axis.name}" if place and uses[axis.name] > 1 else axis.name
+        axes.append(axis._replace(name=name, values=_values(name, axis.values)))
     return axes
+
+
+def _count(axes: list[Axis], variants: Iterable[str]) -> int:
+    """Count the combinations without making them."""
+    total = 0
+    for variant in variants or [""]:
+        own = [axis for axis in axes if axis.keys and axis.variant in (None, variant)]
+        total += math.prod([len(axis.values) for axis in own])
+    return total
 
 
 def _values(name: str, values: list[Any]) -> list[Any]:
@@ -257,10 +276,10 @@ def _values(name: str, values: list[Any]) -> list[Any]:
 
 
 def _versions(
-    table: dict[str, Any], stage: int, axes: list[Axis]
+    table: dict[str, Any], stage: int, axes: list[Axis], variant: str | None = None
 ) -> Iterator[tuple[Where, dict[str, Any]]]:
-    """The table with one value in the place of each list, in every combination."""
-    own = [axis for axis in axes if axis.stage == stage and axis.keys]
+    """Yield the table with one value in the place of each of its lists, in every combination."""
+    own = [axis for axis in axes if (axis.stage, axis.variant) == (stage, variant) and axis.keys]
     for values in product(*(axis.values for axis in own)):
         version = dict(table)
         for axis, value in zip(own, values, strict=True):
@@ -275,20 +294,23 @@ def _combinations(
     tables: list[dict[str, Any]],
     axes: list[Axis],
 ) -> list[Combination]:
+    """Return every combination of a variant, the machine's lists and the stages' lists."""
     with within("[machine]"):
         combinations = [Combination(*version, ()) for version in _versions(settings, MACHINE, axes)]
         for combination in combinations:
             schema.check_settings(combination.settings)
-    for name, own in variants.items():
+    varied = []
+    for name, table in variants.items():
         with within(f"variant {name!r}"):
-            schema.check_settings(own)
-            if swept := [key for key in own if key in combinations[0].where or key == "seed"]:
+            if swept := [key for key in table if key in combinations[0].where or key == "seed"]:
                 raise Mark1Error(f"{swept[0]} can only be varied under [machine]")
-    if variants:
-        combinations = [
-            Combination({"variant": name} | combination.where, combination.settings | own, ())
-            for (name, own), combination in product(variants.items(), combinations)
-        ]
+            for where, own in _versions(table, MACHINE, axes, name):
+                schema.check_settings(own)
+                varied += [
+                    Combination({"variant": name} | one.where | where, one.settings | own, ())
+                    for one in combinations
+                ]
+    combinations = varied or combinations
     decks = dict.fromkeys(one.settings.get("deck") for one in combinations)
     stages = {deck: _stages(tables, axes, deck) for deck in decks}
     return [
@@ -301,7 +323,7 @@ def _combinations(
 def _stages(
     tables: list[dict[str, Any]], axes: list[Axis], deck: str | None
 ) -> list[tuple[Where, tuple[Stage, ...]]]:
-    """The stages in every combination, with `deck` wherever `true` stands for data."""
+    """Return the stages in every combination, with `deck` wherever `true` stands for data."""
     found: list[tuple[Where, tuple[Stage, ...]]] = [({}, ())]
     wanted = [[key for key in ("train", "test", "watch") if one.get(key) is True] for one in tables]
     if deck and not any(wanted):

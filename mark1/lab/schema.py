@@ -13,15 +13,18 @@ from mark1.hardware.presets import EPOCHS
 from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings, Share
 from mark1.lab.formulas import equal_areas
 
-FAULTS = ("dead_units", "dead_cells", "stuck_motors", "motor_spread", "noise")
+FAULTS = (
+    *("dead_units", "dead_cells", "stuck_motors", "motor_spread", "noise"),
+    *("backlash", "asymmetry", "motor_noise", "levels", "meter_noise"),
+)
 SCORES = ("accuracy", "lamp_accuracy", "matched_accuracy", "no_answer")
 CHANCES = ("pa", "pa_formula", "pc", "pc_formula")
 SOLVED = ("solvable", "least_travel", "cover")
 YES_OR_NO = ("converged", "solvable")
 SHARES = (*SCORES, *CHANCES, *YES_OR_NO, "at_stops", "cover")
 MEASURED = {
-    "test": (*SCORES, "total"),
-    "train": (*SCORES, "total", "passes", "converged", "at_stops", "furthest"),
+    "test": (*SCORES, "total", "seen"),
+    "train": (*SCORES, "total", "passes", "converged", "at_stops", "furthest", "corrections"),
     "probe": CHANCES,
 }
 NAMED = ("deck", "wiring")  # what [machine] and variants take besides settings: a name or a path
@@ -35,7 +38,7 @@ Prose = Annotated[str, AfterValidator(cleandoc)]  # or Markdown would take an in
 
 
 def check_settings(settings: dict[str, Any]) -> None:
-    """What can be told of settings before the classes are known."""
+    """Check the names and types of settings. Their values can be checked only with the classes."""
     check_names(settings, [*Settings.model_fields, *NAMED], "setting")
     for name, value in settings.items():
         if name in NAMED and not (value and isinstance(value, str)):
@@ -55,10 +58,13 @@ class Source(NamedTuple):
 
 
 class Section(BaseModel):
+    """One table of a run file."""
+
     model_config = ConfigDict(frozen=True, extra="forbid", strict=True, allow_inf_nan=False)
 
     @classmethod
     def read(cls, table: dict[str, Any]) -> Self:
+        """Check a table from the TOML file, and return it as a section."""
         check_names(table, cls.model_fields, "key")
         with validating("key"):
             parsed = cls(**table)
@@ -66,10 +72,12 @@ class Section(BaseModel):
         return parsed
 
     def check(self) -> None:
-        """Refuse what the keys' types alone allow."""
+        """Refuse values that have the right types, but make no sense."""
 
 
 class Stage(Section):
+    """One [[stage]]. Its kind is also the key that says what it does, such as `train`."""
+
     name: str = Field(min_length=1)
 
     @property
@@ -78,7 +86,8 @@ class Stage(Section):
 
     @property
     def measures(self) -> tuple[str, ...]:
-        return MEASURED.get(self.kind, ()) + SOLVED * getattr(self, "solve", False)
+        """The names of the figures that the stage gives."""
+        return MEASURED.get(self.kind, ())
 
 
 class MeasuredStage(Stage):
@@ -92,6 +101,7 @@ class MeasuredStage(Stage):
             self.check_measure(measure, bound)
 
     def check_measure(self, name: str, value: float | None = None) -> None:
+        """Refuse a measure that this stage does not give, or a value that it cannot have."""
         if name in SOLVED and name not in self.measures:
             raise Mark1Error(f"{name} needs a train or test stage with solve = true")
         check_names([name], self.measures, "measure")
@@ -106,10 +116,15 @@ class ShowingStage(MeasuredStage):
     repeat: int = Field(default=1, ge=1, le=limits.CARDS)
     favour: dict[str, Annotated[int, Field(ge=0, le=limits.CARDS)]] = {}
     shift: int = Field(default=0, ge=0, le=SIDE)
+    rotate: float = Field(default=0.0, ge=0, le=180)
     ink: Literal["dark", "light"] | None = None
     labels: str | None = None
     rows: str | None = None
     solve: bool = False
+
+    @property
+    def measures(self) -> tuple[str, ...]:
+        return super().measures + SOLVED if self.solve else super().measures
 
     @property
     def sources(self) -> list[Source]:
@@ -139,38 +154,46 @@ class TrainStage(ShowingStage):
 
 
 def showings(stage: Stage) -> Iterator[ShowingStage]:
-    """The stage itself if it shows cards, and the test that `watch` sets after every pass."""
+    """Yield the stage if it shows cards, and then the test that `watch` sets after each pass."""
     if isinstance(stage, ShowingStage):
         yield stage
     if isinstance(stage, TrainStage) and stage.watch:
         own = {"labels", "rows"} if stage.watch == stage.train else set()  # they fit no other data
-        shared = stage.model_dump(include={"name", "shift", "ink", *own})
+        shared = stage.model_dump(include={"name", "shift", "rotate", "ink", *own})
         yield TestStage(test=stage.watch, **shared)
 
 
-class ChangeStage(Stage):
-    change: dict[str, Any]
+class SettingStage(Stage):
+    """A stage that gives the machine other settings, which must leave the wiring alone."""
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.change
+        given: dict[str, Any] = getattr(self, self.kind)
+        return given
 
     def check(self) -> None:
-        check_names(self.change, Settings.model_fields, "setting")
-        check_settings(self.change)
-        if fixed := [name for name in self.change if name in WIRING]:
+        check_names(self.settings, Settings.model_fields, "setting")
+        check_settings(self.settings)
+        if fixed := [name for name in self.settings if name in WIRING]:
             raise Mark1Error(f"changing {fixed[0]} would rewire the machine: set it in [machine]")
 
 
-class DamageStage(Stage):
-    damage: dict[str, Share]
+class ChangeStage(SettingStage):
+    change: dict[str, Any]
 
-    @property
-    def settings(self) -> dict[str, Any]:
-        return self.damage
+
+class DamageStage(SettingStage):
+    damage: dict[str, Any]
 
     def check(self) -> None:
         check_names(self.damage, FAULTS, "fault")
+        super().check()
+
+
+class TransferStage(SettingStage):
+    """A stage that copies the weights by hand into new hardware, which has these settings."""
+
+    transfer: dict[str, Any]
 
 
 class ProbeStage(MeasuredStage):
@@ -202,8 +225,14 @@ class SaveStage(Stage):
 
 
 STAGES: dict[str, type[Stage]] = {
-    kind.__name__.removesuffix("Stage").lower(): kind
-    for kind in (TrainStage, TestStage, DamageStage, ChangeStage, ZeroStage, ProbeStage, SaveStage)
+    "train": TrainStage,
+    "test": TestStage,
+    "damage": DamageStage,
+    "change": ChangeStage,
+    "transfer": TransferStage,
+    "zero": ZeroStage,
+    "probe": ProbeStage,
+    "save": SaveStage,
 }
 
 
@@ -217,6 +246,12 @@ class PlotSection(Section):
     where: dict[str, Any] = {}
     title: str | None = None
     x_label: str | None = None
+    map: str | None = None  # a second list, which makes the graph a table of coloured cells
+    target: Annotated[list[float], Field(min_length=2, max_length=2)] | None = None
+
+    def check(self) -> None:
+        if self.target and not self.map:
+            raise Mark1Error("target marks the cells of a map, so it needs map")
 
 
 class PublishedSection(Section):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mark1.files import replacing, uninterrupted
 from mark1.lab.folder import ResultsFolder
+from mark1.lab.output import wording
 from mark1.lab.plan import Plan
 from mark1.lab.results import Row, RunSummary
 from mark1.lab.schema import SaveStage
@@ -19,6 +20,7 @@ CONFUSION = ("stage", "label", "answer", "count")
 
 
 def run(plan: Plan, runner: StageRunner, folder: ResultsFolder) -> RunSummary:
+    """Perform the stages and write the results. After Ctrl-C, all but the report are written."""
     with ExitStack() as writing:
         done = False
         try:
@@ -38,7 +40,7 @@ def run(plan: Plan, runner: StageRunner, folder: ResultsFolder) -> RunSummary:
 
 
 def _keep(plan: Plan, runner: StageRunner, folder: ResultsFolder, done: bool) -> RunSummary:
-    """Everything but the report, which would take too long after a Ctrl-C."""
+    """Write every file but the report, and return what results.json holds."""
     outcomes = runner.outcomes
     folder.save("machine.mark1", runner.machine.save)
     if paths := runner.paths():
@@ -64,6 +66,7 @@ def _write_paths(cards: NDArray[np.int64], weights: NDArray[np.float64], path: P
 
 
 def _answers(outcome: StageOutcome) -> Iterator[Row]:
+    """Yield a row of confusion.csv for each pair of class and answer that occurred."""
     if outcome.score:
         names, counts = [*outcome.score.classes, None], outcome.score.confusion
         for a, b in np.argwhere(counts):
@@ -72,5 +75,9 @@ def _answers(outcome: StageOutcome) -> Iterator[Row]:
 
 
 def _obstacles(outcomes: list[StageOutcome]) -> list[str]:
+    """Say why a training left errors, and why a test had no cards."""
     stuck = [one.report for one in outcomes if one.report and one.measures["accuracy"] != 1]
-    return list(dict.fromkeys(note for report in stuck for note in report.obstacles))
+    notes = [note for report in stuck for note in report.obstacles]
+    if any(one.measures.get("total") == 0 for one in outcomes):
+        notes.append(wording.NO_TEST)
+    return list(dict.fromkeys(notes))

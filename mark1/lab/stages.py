@@ -1,24 +1,26 @@
-"""One machine, taken through the stages one after another."""
+"""Taking one machine through the stages of a run file."""
 
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1.lab import formulas, solver
-from mark1.lab.cards import DataFiles, ShownCards, deal
+from mark1.lab.cards import DataFiles, ShownCards, already_seen, deal, originals
 from mark1.lab.results import Measures, Row, Verdict
 from mark1.lab.schema import (
-    ChangeStage,
-    DamageStage,
     ProbeStage,
+    SettingStage,
     ShowingStage,
     Stage,
     TestStage,
     TrainStage,
+    TransferStage,
     ZeroStage,
     showings,
 )
@@ -36,6 +38,7 @@ Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], No
 
 @contextmanager
 def silent(_title: str, _total: int | None) -> Iterator[Callable[[int], None]]:
+    """Stand in for a progress bar, and show nothing."""
     yield lambda _: None
 
 
@@ -53,6 +56,7 @@ class StageOutcome:
     watched: list[float] = field(default_factory=list)
 
     def history(self) -> Iterator[Row]:
+        """Yield a row of history.csv for each pass."""
         passes = zip_longest(self.report.history if self.report else [], self.watched)
         for number, (one, watched) in enumerate(passes, 1):
             yield dict(zip(HISTORY, (self.stage.name, number, *one, watched), strict=True))
@@ -60,6 +64,8 @@ class StageOutcome:
 
 @dataclass
 class StageRunner:
+    """A machine, and the outcomes of the stages that it has been through."""
+
     machine: Machine
     data: DataFiles
     progress: Progress = silent
@@ -67,7 +73,7 @@ class StageRunner:
     recording: Recording | None = None
 
     def perform(self, stage: Stage) -> None:
-        """A save stage is left to the caller, who has the folder."""
+        """Carry out one stage. Writing a save stage's file is left to the caller."""
         machine = self.machine
         self.outcomes.append(outcome := StageOutcome(stage, machine.copy()))
         match stage:
@@ -75,8 +81,10 @@ class StageRunner:
                 self._train(stage, outcome)
             case TestStage():
                 with self.progress("Testing", None):
-                    self._score(deal(stage, machine.settings, self.data), outcome)
-            case ChangeStage() | DamageStage():
+                    self._test(stage, outcome)
+            case TransferStage():
+                transfer(machine, stage.settings)
+            case SettingStage():
                 machine.change(**stage.settings)
             case ZeroStage():
                 machine.zero()
@@ -84,11 +92,11 @@ class StageRunner:
                 outcome.measures = formulas.probe(machine, stage.probe, stage.overlap)
 
     def branch(self) -> "StageRunner":
-        """A second runner that goes its own way from here."""
+        """Return a copy of this runner, which can go on with other stages."""
         return StageRunner(self.machine.copy(), self.data, self.progress, list(self.outcomes))
 
     def paths(self) -> tuple[NDArray[np.int64], NDArray[np.float64]] | None:
-        """The recording's counts of cards and its samples, and then the machine as it stands."""
+        """Return the recording's counts of cards and its weights, ending with the present ones."""
         if not (self.recording and len(self.recording.cards)):
             return None
         cards, samples = self.recording.cards, self.recording.weights
@@ -99,6 +107,9 @@ class StageRunner:
     def _train(self, stage: TrainStage, outcome: StageOutcome) -> None:
         machine = self.machine
         cards, *watched = (deal(one, machine.settings, self.data) for one in showings(stage))
+        if stage.shift or stage.rotate:  # a moved card gives another retina, but is the same card
+            for source in stage.sources:
+                machine.remember(originals(stage, source, machine.settings, self.data).retinas)
         epochs = stage.epochs if stage.trials is None else stage.trials
         training = machine.training(*cards, epochs, stage.shuffle, self.recording)
         report = outcome.report = training.report
@@ -111,11 +122,14 @@ class StageRunner:
 
             if stage.trials is None:
                 training.finish(look)
-            left = stage.trials
-            while left and not training.done:
-                shown = len(training.advance(min(left, TRIALS_AT_ONCE)).cards)
-                advance(shown)
-                left -= shown
+                corrections = sum(one.corrections for one in report.history)
+            else:
+                corrections, left = 0, stage.trials
+                while left and not training.done:
+                    shown = training.advance(min(left, TRIALS_AT_ONCE))
+                    advance(len(shown.cards))
+                    corrections += int(shown.corrected.sum())
+                    left -= len(shown.cards)
         outcome.shown = machine.presentations - outcome.before.presentations
         self._score(cards, outcome)
         outcome.measures |= {
@@ -123,7 +137,20 @@ class StageRunner:
             "converged": report.converged,
             "at_stops": machine.potentiometers.at_stops / len(machine.potentiometers),
             "furthest": float(abs(machine.weights).max()),
+            "corrections": corrections,
         }
+
+    def _test(self, stage: TestStage, outcome: StageOutcome) -> None:
+        """Score the stage's cards. Unless it asks for them, those trained on are left out."""
+        cards = deal(stage, self.machine.settings, self.data)
+        seen = already_seen(stage, self.machine, self.data)
+        if stage.fresh:
+            cards = ShownCards(cards.retinas[~seen], cards.labels[~seen])
+        if len(cards.labels):
+            self._score(cards, outcome)
+        else:
+            outcome.measures = {**dict.fromkeys(stage.measures), "total": 0}
+        outcome.measures["seen"] = int(seen.sum())
 
     def _score(self, cards: ShownCards, outcome: StageOutcome) -> None:
         score = self.machine.score(*cards)
@@ -139,8 +166,17 @@ class StageRunner:
             outcome.measures |= solver.solve(self.machine, cards.retinas, score.targets)
 
 
+def transfer(machine: Machine, settings: dict[str, Any]) -> None:
+    """Set the weights by hand in new hardware, whose stuck potentiometers stand at the middle."""
+    weights, stuck = machine.weights, machine.settings.stuck_motors
+    machine.change(stuck_motors=0)
+    machine.set_weights(np.zeros_like(weights))
+    machine.change(**{"stuck_motors": stuck} | settings)
+    machine.set_weights(weights)
+
+
 def matched_accuracy(score: Score) -> float:
-    """Accuracy under the best naming of the responses, for a machine that was told no names."""
+    """Return the accuracy under the best naming of the answers, for learning with no teacher."""
     from scipy.optimize import linear_sum_assignment
 
     counts = score.confusion[:, :-1]
@@ -148,11 +184,11 @@ def matched_accuracy(score: Score) -> float:
 
 
 def judge(stage: Stage, measures: Measures) -> Iterator[Verdict]:
-    """Each of the stage's expectations, and whether it was met."""
-    for rule, sign in ("at_least", 1), ("at_most", -1):
+    """Yield each of the stage's expectations, and whether it was met."""
+    for rule, holds in ("at_least", operator.ge), ("at_most", operator.le):
         for name, bound in getattr(stage, rule, {}).items():
             value = measures.get(name)
-            met = value is not None and sign * (value - bound) >= 0
+            met = value is not None and holds(value, bound)
             yield Verdict(
                 stage=stage.name, measure=name, rule=rule, bound=bound, value=value, met=met
             )

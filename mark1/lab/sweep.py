@@ -3,7 +3,6 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
-from functools import partial
 
 from mark1.files import uninterrupted
 from mark1.lab.folder import JOURNAL, ResultsFolder
@@ -22,6 +21,7 @@ Solver = Callable[[Inputs, list[Job]], Batches]
 def run(
     plan: Plan, folder: ResultsFolder, solve: Solver, progress: Progress
 ) -> tuple[SweepSummary, list[Row], list[tables.Graph]]:
+    """Work out every point that is not yet known, and write the results."""
     done = _recall(plan, folder) if folder.resumed else {}
     folder.write(JOURNAL, f'"{plan.fingerprint}"\n' + _lines(plan, done.values()))
     done |= {n: PointResult(n, {}, {}, one.problem) for n, one, _ in plan.points() if one.problem}
@@ -43,24 +43,28 @@ def run(
 
 
 def _jobs(plan: Plan, done: Done) -> list[Job]:
-    """A job for each machine and its first training."""
+    """Group the points still to do into jobs. Those of a job share their first training."""
     trainings = [n for n, stage in enumerate(plan.file.stages) if isinstance(stage, TrainStage)]
     early = [axis.name for axis in plan.file.axes if axis.stage <= min(trainings, default=MACHINE)]
     jobs: dict[tuple[object, ...], Job] = {}
     for point, (combination, design, _), seed in plan.points():
         if design and point not in done:
-            key = seed, *(combination.where[name] for name in early)
+            key = seed, *(combination.where.get(name) for name in early)
             jobs.setdefault(key, Job(design, seed, {})).points[point] = combination.stages
     return list(jobs.values())
 
 
 def _lines(plan: Plan, results: Iterable[PointResult]) -> str:
-    """Each bears the fingerprint, since a network drive may not share the folder's lock."""
+    """Write results as lines of the journal.
+
+    Each bears the plan's fingerprint, since two runs can share a folder on a drive without locks.
+    """
     entries = ([plan.fingerprint, one.point, one.measures] for one in results if not one.error)
     return "".join(json.dumps(entry) + "\n" for entry in entries)
 
 
 def _recall(plan: Plan, folder: ResultsFolder) -> Done:
+    """Read the points that an interrupted sweep had finished."""
     done = {}
     for line in (folder.path / JOURNAL).read_bytes().splitlines()[1:]:
         with suppress(ValueError):  # a kill may have cut the line short: that point is done again
@@ -71,7 +75,7 @@ def _recall(plan: Plan, folder: ResultsFolder) -> Done:
 
 
 def _rows(plan: Plan, done: Done) -> Iterator[Row]:
-    """One for each stage that measures, of each point; or one for a point that failed."""
+    """Yield the rows of sweep.csv: one for each measuring stage of a point, or for its error."""
     for point, setup, seed in plan.points():
         head: Row = {"point": point, **setup.combination.where, "seed": seed}
         if done[point].error:
@@ -83,6 +87,7 @@ def _rows(plan: Plan, done: Done) -> Iterator[Row]:
 def _write(
     plan: Plan, folder: ResultsFolder, done: Done
 ) -> tuple[SweepSummary, list[Row], list[tables.Graph]]:
+    """Write the tables, the plots and the report of a finished sweep."""
     from mark1 import plots
     from mark1.lab.output import charts, report
 
@@ -106,13 +111,16 @@ def _write(
         "published": list(tables.comparisons(file, rows)),
         "plots": [graph.as_json() for graph in graphs],
     }
-    measures = {m: 0 for stage in file.stages for m in stage.measures}
+    measures = dict.fromkeys(name for stage in file.stages for name in stage.measures)
     axes = [axis.name for axis in file.axes]
     folder.write_csv("sweep.csv", ["point", *axes, "seed", "stage", *measures, "error"], rows)
     folder.write_json("results.json", summary)
     figure = charts.sweep(file.title, graphs, wording.method(summary))
-    folder.save("plot.png", partial(plots.save, figure))
-    folder.write("report.html", report.of_sweep(plan, graphs, figure, summary))
+    folder.write("plot.png", plots.encoded(figure, "png"))
+    figure.suptitle("")  # a page or a paper has its own title
+    folder.write("plot.pdf", plots.encoded(figure, "pdf"))
+    folder.write("plot.svg", svg := plots.encoded(figure, "svg"))
+    folder.write("report.html", report.of_sweep(plan, graphs, svg, summary))
     if not failed:
         (folder.path / JOURNAL).unlink(missing_ok=True)
     return summary, rows, graphs

@@ -76,6 +76,7 @@ _STYLE: dict[str, Any] = {
     "legend.frameon": False,
     "legend.fontsize": 9,
     "svg.hashsalt": "mark1",
+    "pdf.fonttype": 42,  # TrueType, since many journals refuse matplotlib's usual Type 3 fonts
 }
 
 

@@ -63,7 +63,10 @@ def test_a_deck_brings_its_framing_unless_one_is_named(command):
 def test_a_data_set_has_no_test_unless_one_is_named(command):
     save_deck("d.npz", "AB")
     assert command("train", "d.npz", "--json").json["test_accuracy"] is None
-    assert command("train", "d.npz", "--test", "d.npz", "--json").json["test_accuracy"] == 1
+    retinas, labels = blots("AB", 30)
+    np.savez("d.npz", images=retinas[:24], labels=labels[:24])
+    np.savez("more.npz", images=retinas[24:], labels=labels[24:])
+    assert command("train", "d.npz", "--test", "more.npz", "--json").json["test_accuracy"] == 1
 
 
 def test_resuming_equals_one_longer_run(command):

@@ -84,13 +84,13 @@ Litter()
 threading.Event().wait()
 """,
     "while the compiler works": """
-import mark1.hardware.compiled as compiled
+from mark1.accelerator import compiler
 def compile_for_ever(*_):
     time.sleep(0.2)
     signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
     threading.Event().wait()
-compiled._compile = compile_for_ever
-compiled.kernel(abs)(1)
+compiler._compile = compile_for_ever
+compiler.compiled(abs)(1)
 """,
 }
 

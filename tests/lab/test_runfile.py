@@ -71,7 +71,7 @@ BAD = [
     (TRAIN + "[[stage]]\nchange = { a_units = 9 }", "stage 2: changing a_units would rewire"),
     (TRAIN + "[[stage]]\nchange = { threshold = 99 }", "stage 2: threshold 99 is above"),
     (TRAIN + "[[stage]]\ndamage = { dead_unit = 0.1 }", "did you mean 'dead_units'?"),
-    (TRAIN + "[[stage]]\ndamage = { noise = 10 }", "damage.noise cannot be 10"),
+    (TRAIN + "[[stage]]\ndamage = { noise = 10 }", "stage 2: noise cannot be 10"),
     (TRAIN + '[[stage]]\nsave = "../out"', "names a file in the results folder"),
     (TRAIN + '[[stage]]\nsave = "machine"', "is taken"),
     ("[[stage]]\nprobe = 0.9", "do not fit on a retina"),

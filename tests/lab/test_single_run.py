@@ -175,7 +175,7 @@ def test_a_recording_has_the_positions_at_each_interval_and_at_the_end(write):
 
 
 def test_split_data_is_learned_from_one_part_and_tested_on_the_other(write, undrawn):
-    deck = mark1.load_deck("left-right", cards=10)
+    deck = mark1.load_deck("digits:38", cards=10)
     x, y = deck.pictures, deck.labels
     np.savez("split.npz", x_train=x[:14], y_train=y[:14], x_test=x[14:], y_test=y[14:])
     test = "[[stage]]\ntest = true\n"

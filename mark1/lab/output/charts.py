@@ -191,7 +191,7 @@ def paths(runner: StageRunner) -> Figure | None:
         return None
     cards, samples = recorded
     machine = runner.machine
-    wired = np.flatnonzero(machine.potentiometers.wired)
+    wired = np.flatnonzero(machine.wired)
     ranked = wired[machine.weights.flat[wired].argsort()]
     picked = ranked[np.unique(np.linspace(0, len(ranked) - 1, MOST_PATHS).round().astype(int))]
     values = samples.reshape(len(cards), -1)[:, picked]
@@ -221,7 +221,7 @@ def _by_sign(values: NDArray[np.float64]) -> NDArray[np.str_]:
 
 def potentiometers(machine: Machine) -> Figure:
     """How many stand at each position."""
-    values, s = machine.weights[machine.potentiometers.wired], machine.settings
+    values, s = machine.weights[machine.wired], machine.settings
     reach = max(float(abs(values).max()), s.step)
     width = s.step * math.ceil(reach / s.step / 40)  # whole steps, or the bars would alternate
     half = math.ceil(reach / width)

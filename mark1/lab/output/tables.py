@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
+from itertools import chain, product
 from statistics import median
 from typing import Any, cast
 
@@ -19,6 +19,7 @@ MOST_GRAPHS = 12
 
 
 def spread_of(values: list[float]) -> Spread | None:
+    """Summarise the seeds' figures by their mean and their 10th and 90th percentiles."""
     if not values:
         return None
     low, high = np.percentile(values, [10, 90]).tolist()
@@ -27,6 +28,8 @@ def spread_of(values: list[float]) -> Spread | None:
 
 @dataclass(frozen=True)
 class Series:
+    """One line of a graph, which is also one column of its table."""
+
     label: str
     stage: str
     measure: str
@@ -49,6 +52,7 @@ class Series:
         return {**line, "formula": self.formula} if self.formula else line
 
     def cells(self, spread: bool) -> list[str]:
+        """Write the figure at each x, with its formula if it has one, or else its `spread`."""
         means = [wording.figure(self.measure, one and one["mean"]) for one in self.spreads]
         if self.formula:
             predicted = (wording.figure(self.measure, value) for value in self.formula)
@@ -58,12 +62,17 @@ class Series:
 
 @dataclass(frozen=True)
 class Graph:
+    """One panel of a sweep's plot, which is also one table of its report."""
+
     title: str
     x: str | None
     x_label: str
     xs: list[Value]
     lines: list[Series]
     published: list[PublishedSection]
+    cards: str  # how many cards each figure was measured on, in words
+    map: str | None  # in a map, the list whose values are the rows
+    target: list[float] | None  # in a map, the range of the figures to mark
 
     @property
     def y_label(self) -> str:
@@ -73,10 +82,10 @@ class Graph:
     @property
     def heading(self) -> str:
         theory = ", counted / by formula" if any(line.formula for line in self.lines) else ""
-        return f"{self.title}: {self.y_label}{theory}"
+        return f"{self.title}: {self.y_label}{theory}{self.cards}"
 
     def table(self, spread: bool = True) -> list[list[str]]:
-        """A heading, and a row for each x."""
+        """Return a row of headings, and then a row for each x."""
         columns = [line.cells(spread) for line in self.lines]
         heading = [self.x_label, *(line.label for line in self.lines)]
         return [heading, *map(list, zip(map(wording.value, self.xs), *columns, strict=True))]
@@ -87,7 +96,7 @@ class Graph:
 
 
 def check(file: RunFile) -> None:
-    """That [[plot]] and [[published]] speak of what the sweep will have."""
+    """Refuse a [[plot]] or [[published]] that speaks of something that the sweep will not have."""
     if not file.is_sweep:
         if file.plots or file.published:
             raise Mark1Error("[[plot]] and [[published]] need a sweep: list values, or give seeds")
@@ -96,25 +105,49 @@ def check(file: RunFile) -> None:
         raise Mark1Error("a sweep needs a stage that measures something: train, test or probe")
     for number, plot in enumerate(file.plots, 1):
         with within(f"plot {number}"):
-            check_names(filter(None, [plot.x]), (axis.name for axis in file.axes), "list called")
+            plotted = [name for name in (plot.x, plot.map) if name]
+            check_names(plotted, (axis.name for axis in file.axes), "list called")
             if plot.x in plot.where:
                 raise Mark1Error(f"{plot.x} is the x, so where cannot hold it still")
             measures = dict.fromkeys([*(plot.y or []), *filter(None, [plot.against])])
             _check_choice(file, plot.stages or _usual_stages(file), measures, plot.where)
+            for axis in (axis for axis in file.axes if axis.variant):
+                variant = plot.where.get("variant")
+                if not variant or (axis.name in plotted and variant != axis.variant):
+                    raise Mark1Error(
+                        f"{axis.name} is a list of one variant, so a plot needs "
+                        f'such a choice as where = {{ variant = "{axis.variant}" }}'
+                    )
+            lines = _graph(file, plot, []).lines if plot.map else []
+            labels = {(line.stage, line.measure, *line.where) for line in lines}
+            if lines and labels != {(lines[0].stage, lines[0].measure, plot.map)}:
+                raise Mark1Error(
+                    f"a map has a row for each {plot.map}: give it one stage, one y and another "
+                    "list as x, and hold any other list still with where"
+                )
     for number, result in enumerate(file.published, 1):
         with within(f"published {number}"):
             _check_choice(file, [result.stage], {result.measure: result.value}, result.where)
-            if loose := [a.name for a in _acting(file, result.stage) if a.name not in result.where]:
+            acting = _acting(file, result.stage, result.where)
+            if loose := [axis.name for axis in acting if axis.name not in result.where]:
                 raise Mark1Error(f"where needs a value for {loose[0]}")
 
 
 def arrange(file: RunFile, rows: list[Row]) -> list[Graph]:
-    plots = file.plots or [p for stage in _usual_stages(file) for p in _usual_plots(file, stage)]
+    """Gather the rows into the graphs that the file asks for, or else into the usual ones."""
+    starts: list[Where] = [{}]
+    if any(axis.variant for axis in file.axes):
+        starts = [{"variant": name} for name in file.document.variant]
+    plots = file.plots or [
+        plot
+        for stage, where in product(_usual_stages(file), starts)
+        for plot in _usual_plots(file, stage, where)
+    ]
     return [_graph(file, part, rows) for plot in plots for part in _by_scale(plot)]
 
 
 def _by_scale(plot: PlotSection) -> list[PlotSection]:
-    """Shares, passes and positions do not fit on one axis, so each kind gets its own."""
+    """Split a plot so that shares, passes and positions each get a graph of their own."""
     groups = defaultdict(list)
     for measure in plot.y or []:
         groups[wording.scale(measure)].append(measure)
@@ -122,6 +155,7 @@ def _by_scale(plot: PlotSection) -> list[PlotSection]:
 
 
 def comparisons(file: RunFile, rows: list[Row]) -> Iterator[Comparison]:
+    """Yield each published result with the simulated figure beside it."""
     for one in file.published:
         ours = spread_of(_gather(file, rows, one.stage, one.measure, [], one.where)[()])
         yield cast(Comparison, one.model_dump(exclude={"mark", "label"}) | {"ours": ours})
@@ -132,15 +166,16 @@ def _measured(file: RunFile) -> dict[str, MeasuredStage]:
 
 
 def _usual_stages(file: RunFile) -> list[str]:
+    """Return the stages to plot if none is named: the tests and probes, or else the trainings."""
     stages = _measured(file)
     return [name for name, stage in stages.items() if stage.kind != "train"] or [*stages]
 
 
-def _usual_plots(file: RunFile, stage: str) -> list[PlotSection]:
-    """One list along the graph and one for its lines. The rest get graphs while there is room."""
-    x = _x_axis(file, PlotSection(), [stage])
-    others = [axis for axis in _acting(file, stage) if axis is not x]
-    wheres: list[Where] = [{}]
+def _usual_plots(file: RunFile, stage: str, held: Where) -> list[PlotSection]:
+    """Plot one list along x and one as lines. The others get graphs, while there is room."""
+    x = _x_axis(file, PlotSection(where=held), [stage])
+    others = [one for one in _acting(file, stage, held) if one is not x and one.name not in held]
+    wheres = [held]
     for axis in sorted(others, key=lambda axis: len(axis.values))[:-1]:
         if len(wheres) * len(axis.values) * len(_usual_stages(file)) <= MOST_GRAPHS:
             wheres = [where | {axis.name: value} for where in wheres for value in axis.values]
@@ -152,13 +187,15 @@ def _usual_plots(file: RunFile, stage: str) -> list[PlotSection]:
     ]
 
 
-def _acting(file: RunFile, stage: str) -> list[Axis]:
-    """The axes that can make a difference to a stage: those that do not come after it."""
+def _acting(file: RunFile, stage: str, where: Where) -> list[Axis]:
+    """Return the lists that can affect a stage: not those after it, or those of other variants."""
     place = [one.name for one in file.stages].index(stage)
-    return [axis for axis in file.axes if axis.stage <= place]
+    variants = None, where.get("variant")
+    return [axis for axis in file.axes if axis.stage <= place and axis.variant in variants]
 
 
 def _check_choice(file: RunFile, stages: list[str], measures: dict[str, Any], where: Where) -> None:
+    """Refuse stages, measures or values of lists that the sweep does not have."""
     axes = {axis.name: axis.values for axis in file.axes}
     check_names(stages, _measured(file), "measuring stage")
     for stage, measure in product(stages, measures.items()):
@@ -172,27 +209,34 @@ def _check_choice(file: RunFile, stages: list[str], measures: dict[str, Any], wh
 def _gather(
     file: RunFile, rows: list[Row], stage: str, measure: str, by: list[str], where: Where
 ) -> dict[tuple[Any, ...], list[float]]:
-    """Each seed's figure, for each combination of the axes `by`."""
+    """Collect the seeds' figures for each combination of the lists `by`.
+
+    Any other list is held at its value in `where`, or else at its first.
+    """
     held = {axis.name: axis.values[0] for axis in file.axes} | where
     fixed = [(name, value) for name, value in held.items() if name not in by]
     values = defaultdict(list)
     for row in rows:
         figure = row[measure] if row.get("stage") == stage else None
-        if figure is not None and all(row[name] == value for name, value in fixed):
-            values[tuple(row[name] for name in by)].append(float(figure))
+        if figure is not None and all(row.get(name, value) == value for name, value in fixed):
+            values[tuple(row.get(name) for name in by)].append(float(figure))
     return values
 
 
 def _graph(file: RunFile, plot: PlotSection, rows: list[Row]) -> Graph:
+    """Make one graph, with a line for each stage, measure and value of the lists left free."""
     stages = plot.stages or _usual_stages(file)
     x = _x_axis(file, plot, stages)
-    lines = []
+    lines, counts = [], {"total": list[float](), "seen": list[float]()}
     for stage in stages:
-        free = [a for a in _acting(file, stage) if a is not x and a.name not in plot.where]
+        acting = _acting(file, stage, plot.where)
+        free = [axis for axis in acting if axis is not x and axis.name not in plot.where]
         names = [axis.name for axis in free]
         measures = plot.y or [_measured(file)[stage].measures[0]]
         by = [*names, x.name] if x else names
         found = {one: _gather(file, rows, stage, one, by, plot.where) for one in measures}
+        for name in counts.keys() & set(_measured(file)[stage].measures):
+            counts[name] += chain(*_gather(file, rows, stage, name, by, plot.where).values())
         theories = {
             one: _gather(file, rows, stage, theory, by, plot.where)
             for one in measures
@@ -214,23 +258,26 @@ def _graph(file: RunFile, plot: PlotSection, rows: list[Row]) -> Graph:
             lines.append(Series(label, stage, measure, where, series, formula))
     published = [one for one in file.published if any(_is_on(one, plot, ln) for ln in lines)]
     title = plot.title or ", ".join(stages)
+    cards = wording.cards_scored([_measured(file)[stage] for stage in stages], **counts)
+    rest = lines, published, cards, plot.map, plot.target
     if not x:
-        return Graph(title, None, plot.x_label or "", ["all seeds"], lines, published)
-    return Graph(title, x.name, plot.x_label or x.name, x.values, lines, published)
+        return Graph(title, None, plot.x_label or "", ["all seeds"], *rest)
+    return Graph(title, x.name, plot.x_label or x.name, x.values, *rest)
 
 
 def _x_axis(file: RunFile, plot: PlotSection, stages: list[str]) -> Axis | None:
-    """The one asked for, or else the longest list of numbers, or else of words."""
+    """Choose the list to plot along: the one asked for, or the longest, with numbers preferred."""
     if plot.x:
         return next(axis for axis in file.axes if axis.name == plot.x)
-    free = [axis for stage in stages for axis in _acting(file, stage)]
+    free = [axis for stage in stages for axis in _acting(file, stage, plot.where)]
     return max(
-        (axis for axis in free if axis.name not in plot.where),
+        (axis for axis in free if axis.name not in plot.where and axis.name != plot.map),
         key=lambda axis: (not isinstance(axis.values[0], str | bool), len(axis.values)),
         default=None,
     )
 
 
 def _is_on(result: PublishedSection, plot: PlotSection, line: Series) -> bool:
+    """Tell whether a published result belongs on the graph that has this line."""
     same = (result.stage, result.measure) == (line.stage, line.measure)
     return same and all(result.where.get(name, at) == at for name, at in plot.where.items())

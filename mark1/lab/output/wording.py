@@ -1,6 +1,6 @@
 """Results in plain words, the same in the terminal, in a report and in the manual."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,12 +11,13 @@ from mark1.lab.results import Comparison, Row, Spread, SweepSummary, Verdict
 from mark1.lab.schema import (
     SHARES,
     YES_OR_NO,
-    ChangeStage,
-    DamageStage,
     ProbeStage,
     SaveStage,
+    SettingStage,
     ShowingStage,
     Stage,
+    TestStage,
+    TransferStage,
 )
 from mark1.plural import counted
 
@@ -26,7 +27,9 @@ MEASURES = {
     "matched_accuracy": "Sorted rightly",
     "no_answer": "No answer",
     "total": "Cards",
+    "seen": "Cards trained on",
     "passes": "Passes",
+    "corrections": "Corrections",
     "converged": "Converged",
     "at_stops": "At their stops",
     "furthest": "Furthest turned",
@@ -38,10 +41,14 @@ MEASURES = {
     "pc": "Pc",
     "pc_formula": "Pc by formula",
 }
+NO_TEST = (
+    "training cards are no test: hold some out with validation = 0.2 under [machine], "
+    "or ask for the training cards with fresh = false"
+)
 
 
 def scale(measure: str) -> str:
-    """Measures can share an axis if they have the same scale."""
+    """Return the name of a measure's scale. Measures of the same scale can share an axis."""
     if measure in ("furthest", "least_travel"):
         return "Position"
     return "Share" if measure in SHARES else MEASURES[measure]
@@ -62,17 +69,19 @@ def _escape_decoded(state: StateCore) -> None:
 
 
 def value(given: object) -> str:
-    """A setting, as a run file would have it."""
+    """Write a value as a run file would have it."""
     if isinstance(given, bool):
         return str(given).lower()
     return f"{given:.10g}" if isinstance(given, float) else str(given)
 
 
 def where(values: Mapping[str, object]) -> str:
+    """Describe a point of a sweep by its values, such as "forced, a_units 500"."""
     return ", ".join(v if isinstance(v, str) else f"{k} {value(v)}" for k, v in values.items())
 
 
 def figure(measure: str, amount: float | None) -> str:
+    """Write one measured amount: a share in percent, a yes or no, or a number."""
     if amount is None:
         return "none"
     if isinstance(amount, bool):
@@ -83,6 +92,7 @@ def figure(measure: str, amount: float | None) -> str:
 
 
 def spread(measure: str, over_seeds: Spread | None) -> str:
+    """Write a mean over the seeds, with the range of the middle 80% in brackets."""
     if not over_seeds:
         return "none"
     amounts = over_seeds["mean"], over_seeds["low"], over_seeds["high"]
@@ -92,7 +102,7 @@ def spread(measure: str, over_seeds: Spread | None) -> str:
 
 
 def method(summary: SweepSummary) -> str:
-    """What a sweep's figures are."""
+    """Say how a sweep's figures were worked out from its seeds."""
     seeds, failed = summary["seeds"], len(summary["failed"])
     text = f"Over {seeds:,} seeds: the mean, and the range of the middle 80%."
     if all(line["measure"] in YES_OR_NO for plot in summary["plots"] for line in plot["lines"]):
@@ -104,17 +114,41 @@ def method(summary: SweepSummary) -> str:
     return text
 
 
+def cards_scored(stages: Sequence[Stage], total: list[float], seen: list[float]) -> str:
+    """Say on how many cards these stages were scored, given the counts at every point."""
+    if not total:
+        return ""
+    are_tests = {isinstance(stage, TestStage) and stage.fresh for stage in stages}
+    if are_tests == {False}:
+        return f", on {_range(total)} training cards"
+    if are_tests != {True}:
+        return f", on {_range(total)} training or test cards"
+    left_out = f", without {_range(seen)} that were trained on" if any(seen) else ""
+    return f", on {_range(total)} test cards{left_out}"
+
+
+def _range(counts: list[float]) -> str:
+    fewest, most = min(counts), max(counts)
+    return f"{most:,.0f}" if fewest == most else f"{fewest:,.0f} to {most:,.0f}"
+
+
 def ours(comparison: Comparison) -> str:
-    """Our side of a published result."""
+    """Write the simulated figure that stands beside a published one."""
     measure = comparison["measure"]
     return f"{MEASURES[measure]}: {spread(measure, comparison['ours'])}"
 
 
 def task(stage: Stage) -> str:
+    """Say what a stage was asked to do."""
     match stage:
+        case TestStage(fresh=False):
+            return f"score the training cards of {' and '.join(stage.test)}"
         case ShowingStage():
             return f"{stage.kind} on {' and '.join(one.name for one in stage.sources)}"
-        case ChangeStage() | DamageStage():
+        case TransferStage():
+            hardware = ", ".join(f"{k} {value(v)}" for k, v in stage.settings.items())
+            return f"copy the weights into hardware with {hardware or 'the same settings'}"
+        case SettingStage():
             return "set " + ", ".join(f"{k} to {value(v)}" for k, v in stage.settings.items())
         case ProbeStage():
             return f"probe with {stage.probe:.1%} of the retina lit, overlap {stage.overlap:.0%}"
@@ -123,14 +157,19 @@ def task(stage: Stage) -> str:
     return "turn every potentiometer back to the middle"
 
 
-def result(measures: Mapping[str, Any]) -> str:
+def result(stage: Stage, measures: Mapping[str, Any]) -> str:
+    """Say what a stage measured, if anything."""
     if "pa" in measures:
         return "Pa {pa} (formula {pa_formula}), Pc {pc} (formula {pc_formula})".format_map(
             {name: figure(name, measures[name]) for name in SHARES if name in measures}
         )
     if "accuracy" not in measures:
         return ""
+    if not measures["total"]:
+        return f"no test, since the machine was trained on all {measures['seen']:,} cards"
     text = f"{figure('accuracy', measures['accuracy'])} right of {measures['total']:,} cards"
+    if isinstance(stage, TestStage) and stage.fresh and measures["seen"]:
+        text += f", without {measures['seen']:,} that the machine was trained on"
     if "passes" in measures:
         text += f" after {counted(measures['passes'], 'pass')}"
     if measures.get("converged"):
@@ -141,10 +180,12 @@ def result(measures: Mapping[str, Any]) -> str:
 
 
 def done(stage: Stage, measures: Mapping[str, Any]) -> str:
-    return ": ".join(filter(None, [task(stage), result(measures)]))
+    """Say what a stage was asked to do, and what came of it."""
+    return ": ".join(filter(None, [task(stage), result(stage, measures)]))
 
 
 def verdict(judged: Verdict) -> str:
+    """Set an expectation beside what was measured."""
     at = f" at {where(judged['where'] | {'seed': judged['seed']})}" if "where" in judged else ""
     found = "none" if judged["value"] is None else f"{judged['value']:.6g}"
     return (
@@ -154,5 +195,6 @@ def verdict(judged: Verdict) -> str:
 
 
 def failure(row: Row) -> str:
+    """Say which point of a sweep failed, and why."""
     place = {name: at for name, at in row.items() if name not in ("point", "error")}
     return f"{where(place)}: {row['error']}"

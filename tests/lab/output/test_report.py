@@ -29,7 +29,7 @@ def test_names_stay_text_and_the_report_stands_alone(write):
     names = ('<script>"x" onload="y"</script>', "=1+\u732b")
     path = write(
         "title = '</title><script>$x$'\n[[stage]]\ntrain = 'blocks.npz'\nname = '@<i>'\n"
-        "[[stage]]\ndamage = { noise = 0.5 }\n[[stage]]\ntest = 'blocks.npz'"
+        "[[stage]]\ndamage = { noise = 0.5 }\n[[stage]]\ntest = 'blocks.npz'\nfresh = false"
     )
     save_blocks("blocks.npz", names)
     results = lab.run(path)
@@ -40,7 +40,8 @@ def test_names_stay_text_and_the_report_stands_alone(write):
     sources = [value for name, value in page.attributes if name in ("src", "href")]
     assert all(source.startswith("data:image/") for source in sources)
     misread = round(20 * (1 - results.rows[-1]["accuracy"]))
-    assert len(sources) == 2 + 2 * len(names) + misread > 6  # plots, weights and cards
+    assert len(sources) == 2 + 2 * len(names) + misread + 2 * 12  # plots, weights and cards
+    assert misread
     rows = table(results.folder / "confusion.csv")
     assert {row["label"] for row in rows} == {names[0], "'" + names[1]}
     assert rows[0]["stage"] == table(results.folder / "history.csv")[0]["stage"] == "'@<i>"
