@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 import mark1
-from mark1.cli import outputs
+from mark1 import outputs
 from mark1.cli.console import JsonFlag, note, out, print_json, printable, progress_bar
 from mark1.cli.options import Ink, SavedMachine
 from mark1.errors import Mark1Error, UnreadablePictures
-from mark1.files import write_csv
+from mark1.files import csv_bytes
 from mark1.hardware.settings import Framing
 from mark1.plural import counted
 
@@ -49,7 +49,7 @@ def classify(
 ) -> None:
     """Say what each picture shows."""
     if table:
-        outputs.check_text(table, saved, *sources)
+        outputs.check(table, outputs.ANSWERS)
     elif kaggle:
         raise Mark1Error("--kaggle needs a file to write: add --out entry.csv")
     machine = mark1.Machine.load(saved)
@@ -116,10 +116,12 @@ def _print(results: list[Result], named: bool) -> None:
 def _write(results: list[Result], path: Path, entrant: "Machine | None") -> None:
     if entrant:
         labels = (entrant.classes[0] if a.label is None else a.label for _, _, a in results)
-        write_csv(path, [("ImageId", "Label"), *enumerate(labels, 1)])
+        table = csv_bytes([("ImageId", "Label"), *enumerate(labels, 1)])
     else:
         rows = ((f, row, a.label, round(a.confidence, 4), _remark(a)) for f, row, a in results)
-        write_csv(path, [("file", "row", "label", "confidence", "note"), *rows])
+        table = csv_bytes([("file", "row", "label", "confidence", "note"), *rows])
+    with outputs.writing(path, outputs.ANSWERS) as file:
+        file.write(table)
 
 
 def _tally(results: list[Result], path: Path) -> str:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 import mark1
-from mark1.cli import outputs
 from mark1.cli.console import JsonFlag, note, out, print_json, printable, progress_bar
 from mark1.cli.options import Ink, SavedMachine
 from mark1.errors import Mark1Error, UnreadablePictures
@@ -24,9 +23,10 @@ def read(
 ) -> None:
     """Read a number, a word or a page of separated writing."""
     if plot:
+        from mark1 import plots
         from mark1.plots import read_pages
 
-        outputs.check_plot(plot, saved, *pictures)
+        plots.check_target(plot)
         if len(pictures) > read_pages.MOST:
             raise Mark1Error(f"--plot draws at most {read_pages.MOST} pictures")
     machine = mark1.Machine.load(saved)

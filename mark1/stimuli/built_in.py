@@ -12,9 +12,11 @@ from mark1.stimuli.deck import Deck
 from mark1.stimuli.registry import BUILT_IN, NEAT_LETTERS, PREFIX
 from mark1.threads import in_parallel
 
+ONLY_IF_PICKED = {"square-circle": ["diamond"]}  # classes that a deck has only when they are named
+
 
 def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
-    """The deck "name" or "name:classes". Its classes take turns, so any first part is a deck."""
+    """Draw the deck "name" or "name:classes". Its classes take turns, card by card."""
     source, classes = source.removeprefix(PREFIX), classes_of(source)
     name, _, picked = source.partition(":")
     entry = (
@@ -48,17 +50,17 @@ def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
 
 
 def classes_of(source: str) -> list[str]:
-    """A deck's classes, known without drawing it."""
+    """Return a deck's classes, without drawing it."""
     name, colon, picked = source.removeprefix(PREFIX).partition(":")
     check_names([name], BUILT_IN, "built-in deck")
     entry = BUILT_IN[name]
-    return (
-        _pick(picked, [*entry.classes], source) if colon and not entry.whole else [*entry.classes]
-    )
+    if not colon or entry.whole:
+        return [*entry.classes]
+    return _pick(picked, [*entry.classes, *ONLY_IF_PICKED.get(name, ())], source)
 
 
 def _pick(picked: str, usual: list[str], source: str) -> list[str]:
-    """Characters run together, as in "AEOX"; words have commas between them."""
+    """Return the classes named after the colon: characters, as in "AEOX", or words with commas."""
     words = picked.replace(",", " ").split()
     if not words:
         raise Mark1Error(f"the deck {source!r} names no classes after its colon")

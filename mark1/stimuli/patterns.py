@@ -7,7 +7,7 @@ from mark1.hardware.settings import SIDE
 
 
 def bars(direction: str, cards: int, fresh: bool, _: np.random.Generator) -> NDArray[np.bool_]:
-    """Bars four cells thick, at each place in turn on a retina that wraps round.
+    """Draw bars four cells thick, at each place in turn on a retina that wraps round.
 
     There are only 20 of those, so fresh cards are three and five cells thick.
     """
@@ -19,7 +19,7 @@ def bars(direction: str, cards: int, fresh: bool, _: np.random.Generator) -> NDA
 
 
 def blocks(side: str, cards: int, fresh: bool, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Blocks that lie wholly in one half. Fresh ones have odd heights, and the others even."""
+    """Draw blocks that lie wholly in one half. Fresh ones have odd heights, and others even."""
     retinas = np.zeros((cards, SIDE, SIDE), np.bool_)
     for retina in retinas:
         height, width = 2 * rng.integers(4, 8) + fresh, rng.integers(6, 10)
@@ -29,10 +29,12 @@ def blocks(side: str, cards: int, fresh: bool, rng: np.random.Generator) -> NDAr
 
 
 def solids(figure: str, cards: int, _: bool, rng: np.random.Generator) -> NDArray[np.bool_]:
-    """Filled squares or circles of 100 to 170 cells, within a cell of the retina's middle."""
+    """Draw filled squares, diamonds or circles of 100 to 170 cells, within a cell of the middle."""
     area = rng.uniform(100, 170, (cards, 1, 1))
     row, column = rng.uniform(-1, 1, (2, cards, 1, 1)) + (SIDE - 1) / 2
     down, across = np.arange(SIDE)[:, None] - row, np.arange(SIDE) - column
     if figure == "circle":
         return np.asarray(np.pi * (down**2 + across**2) <= area)
+    if figure == "diamond":
+        return np.asarray(abs(down) + abs(across) <= np.sqrt(area / 2))
     return np.asarray(np.maximum(abs(down), abs(across)) <= np.sqrt(area) / 2)

@@ -198,3 +198,11 @@ def test_wide_learns_real_digits_of_eight_pixels():
         machine.train(retinas[train], labels[train])
         scores.append(machine.score(retinas[test], labels[test]).accuracy)
     assert np.mean(scores) >= 0.92
+
+
+def test_a_diamond_is_a_square_on_its_corner_and_comes_only_when_picked():
+    deck = load_deck("square-circle:square,diamond")
+    squares, diamonds = (deck.pictures[deck.labels == name] for name in deck.classes)
+    assert diamonds.sum() == pytest.approx(squares.sum(), rel=0.05)
+    assert diamonds.any(axis=1).sum() == pytest.approx(1.4 * squares.any(axis=1).sum(), rel=0.07)
+    assert "diamond" not in load_deck("square-circle").classes
