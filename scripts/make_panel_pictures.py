@@ -16,7 +16,7 @@ from mark1.operating.run import RISING
 from mark1.panel import capture
 from mark1.panel.exhibit.exhibit import Exhibit
 from mark1.panel.panel import Panel
-from mark1.panel.visitor import FRAME, Visitor
+from tests.panel.visitor import FRAME, Visitor
 
 ASSETS = Path(__file__).parent.parent / "assets"
 POINTER = [(0, 0), (0, 27), (7, 21), (12, 32), (17, 30), (12, 19), (21, 19)]
@@ -82,7 +82,7 @@ def main() -> None:
     for name in "TEST", *["KNOCK OUT"] * 5:
         visitor.click(name)
     visitor.wait(1)
-    visitor.click(next(c.name for c in panel.controls() if c.name.startswith("MISREAD")))
+    visitor.click(next(c.id for c in panel.controls() if c.id.startswith("misread")))
     visitor.click("WHY")
     photograph(visitor, "panel-test.png")
 
@@ -121,7 +121,7 @@ def wire_xor() -> None:
     controller.put_on_pad(mark1.load_deck(decks.XOR).pictures[1])
     visitor = Visitor(Panel(controller, (1280, 720)))
     visitor.click("PATCH")
-    visitor.click("NEXT A-UNIT")
+    visitor.click("next a-unit")
     visitor.move((0, 0))
     visitor.wait(4)
     save(visitor.panel.surface, "panel-patch.png")

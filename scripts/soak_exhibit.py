@@ -14,7 +14,7 @@ import mark1
 from mark1.operating import decks
 from mark1.operating.warm_up import warm_up
 from mark1.panel.exhibit.exhibit import Exhibit
-from mark1.panel.visitor import Visitor
+from tests.panel.visitor import Visitor
 
 SPELL = 2_500  # frames
 

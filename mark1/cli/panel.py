@@ -1,4 +1,4 @@
-"""`mark1 panel`, which is also what `mark1` alone runs."""
+"""This is the command `mark1 panel`, which is also what `mark1` alone runs."""
 
 import os
 import re
@@ -9,11 +9,10 @@ from typing import Annotated, Any
 
 import typer
 
-from mark1 import limits
+from mark1 import limits, outputs
 from mark1.cli.console import JsonFlag, out, print_json
 from mark1.cli.options import Cards, Ink, Labels, with_settings
 from mark1.errors import Mark1Error
-from mark1.files import check_writable
 from mark1.hardware.presets import EPOCHS
 
 IDLE = 60  # seconds
@@ -30,8 +29,14 @@ def panel(
         str | None, typer.Option(metavar="DATA", help="The deck that RUN shows, as for `train`.")
     ] = None,
     run: Annotated[bool, typer.Option("--run", help="Start with RUN pressed.")] = False,
+    plain: Annotated[
+        bool, typer.Option("--plain", help="Start with the plain rule: no margin or rehearsal.")
+    ] = False,
     frames: Annotated[
-        int | None, typer.Option(min=1, help="Run this many frames with no window, and time them.")
+        int | None,
+        typer.Option(
+            min=1, metavar="N", help="Run this many frames with no window, and time them."
+        ),
     ] = None,
     screenshot: Annotated[
         Path | None, typer.Option(metavar="PNG", help="Save the last frame here.")
@@ -45,10 +50,14 @@ def panel(
     ] = False,
     idle: Annotated[
         int | None,
-        typer.Option(min=1, help=f"Seconds untouched until an exhibit starts again. [{IDLE}]"),
+        typer.Option(
+            min=1, metavar="N", help=f"Seconds untouched until an exhibit starts again. [{IDLE}]"
+        ),
     ] = None,
     large_text: Annotated[bool, typer.Option("--large-text", help="Larger lettering.")] = False,
-    epochs: Annotated[int, typer.Option(min=1, help="The most passes that RUN makes.")] = EPOCHS,
+    epochs: Annotated[
+        int, typer.Option(min=1, metavar="N", help="The most passes that RUN makes.")
+    ] = EPOCHS,
     shuffle: Annotated[bool, typer.Option(help="Shuffle the deck before each pass.")] = True,
     cards: Cards = None,
     ink: Ink = None,
@@ -62,7 +71,7 @@ def panel(
     if screenshot:
         if screenshot.suffix.lower() != ".png":
             raise Mark1Error(f"--screenshot {screenshot} should be the name of a .png file")
-        check_writable(screenshot)
+        outputs.check(screenshot, outputs.SCREENSHOT)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     if not find_spec("pygame"):
         raise Mark1Error(
@@ -80,7 +89,7 @@ def panel(
     from mark1.panel.panel import Panel
 
     options = DeckOptions(epochs, shuffle, cards, ink, labels)
-    prepare = partial(starting_operator, saved, deck, options, settings)
+    prepare = partial(starting_operator, saved, deck, options, settings, plain)
 
     def build(operator: Operator, size: tuple[int, int]) -> Panel:
         if exhibit:

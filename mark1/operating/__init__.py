@@ -1,4 +1,4 @@
-"""Operating a machine as the panel does, with no window.
+"""This package operates a machine as the panel does, but with no window.
 
     Controller -> command_queue -> Operator.apply -> a new Work -> undo, autosave
         ^------------------------ Snapshot <-------------+

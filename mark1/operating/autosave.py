@@ -1,7 +1,7 @@
-"""Keeps the visitor's work between sittings.
+"""Autosave keeps the user's work from one start of the panel to the next.
 
-A sitting writes only to files of its own, and deletes none. When its work gives way to other work,
-as on ZERO or WIDE, the file is left behind with that work in it and a new one is begun.
+Each start writes only to files of its own, and deletes none. When other work replaces the present
+work, as on ZERO or WIDE, the file is left behind with that work in it and a new one is begun.
 """
 
 import os
@@ -31,15 +31,15 @@ class Autosave:
         self._rested = PAUSE_IN_A_RUN
         operator.on_change = self._changed
 
-    def latest(self) -> Path | None:
+    def files(self) -> list[Path]:
+        """Return the files of kept work, the latest first."""
         try:
-            files = self.folder.glob(f"*{SUFFIX}")
-            return max(files, key=lambda file: file.stat().st_mtime_ns, default=None)
+            return sorted(self.folder.glob(f"*{SUFFIX}"), key=lambda file: -file.stat().st_mtime_ns)
         except OSError:
-            return None
+            return []
 
     def read(self, path: Path) -> work.Work:
-        """Earlier work, which need not be written again until it changes."""
+        """Read earlier work, which need not be written again until it changes."""
         self._saved = work.read(path)
         return self._saved
 
@@ -50,6 +50,7 @@ class Autosave:
             self._start()
 
     def flush(self) -> Mark1Error | None:
+        """Save now, and return the reason if that fails."""
         with uninterrupted():
             self.task.finish(None)
             self._start()

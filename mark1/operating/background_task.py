@@ -1,4 +1,4 @@
-"""Slow work, done on another thread so that the window keeps answering."""
+"""Slow work is done on another thread, so that the window keeps answering."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -50,7 +50,7 @@ class BackgroundTask:
 
 
 class BackgroundValue(Generic[Result]):
-    """Something that is worked out afresh, behind the window, when what it depends on changes."""
+    """Holds a value that is worked out on another thread whenever what it depends on changes."""
 
     def __init__(self, rest: float = REST) -> None:
         self.value: Result | None = None
@@ -59,9 +59,12 @@ class BackgroundValue(Generic[Result]):
         self._basis: object = None
 
     def follow(self, basis: object, work: Callable[[], Result], seconds: float) -> None:
+        """Start the work if `basis` has changed, but only after a rest since the last time."""
         self.finish()
-        self._rested += seconds * (not self._task.busy)
-        if basis != self._basis and self._rested >= self._rest and not self._task.busy:
+        if self._task.busy:
+            return
+        self._rested += seconds
+        if basis != self._basis and self._rested >= self._rest:
             self._basis, self._rested = basis, 0
             self._task.start(work, self._take)
 

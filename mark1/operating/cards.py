@@ -1,4 +1,4 @@
-"""Cards as the trainer takes them: pictures that the camera has seen, with their classes."""
+"""A card is a picture that the camera has seen, with its class. The trainer shows cards."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1 import speed
 from mark1.camera import grey, is_retinas
 from mark1.camera.pictures import several
 from mark1.errors import Mark1Error
@@ -26,7 +27,7 @@ class Card:
     picture: Picture
     retina: NDArray[np.bool_]
     label: str
-    caption: str = "From the deck"
+    origin: str = "deck"  # or "drawing", "shaken" or "test"
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,13 +42,13 @@ class Cards:
         pictures: Any,
         retinas: NDArray[np.bool_],
         labels: NDArray[np.str_],
-        caption: str = Card.caption,
+        origin: str = Card.origin,
     ) -> "Cards":
         retinas = retinas.reshape(-1, SIDE, SIDE)
         return cls(
             retinas,
             labels,
-            lambda n: Card(as_picture(pictures[n]), retinas[n], str(labels[n]), caption),
+            lambda n: Card(as_picture(pictures[n]), retinas[n], str(labels[n]), origin),
         )
 
     def __len__(self) -> int:
@@ -64,20 +65,23 @@ class Cards:
         return Cards(self.retinas[numbers], self.labels[numbers], lambda n: self.card(numbers[n]))
 
     def shaken(self, machine: Machine, clock: int = 0) -> "Cards":
-        """Each shifted, tilted and bent a little, unless its exact place is the point."""
+        """Shift, tilt and bend each card a little, unless the framing is fixed."""
         settings, cells = machine.settings, self.retinas.reshape(-1, CELLS)
         wanted = SHAKE_1960 if settings.preset == "mark1" else SHAKE
         reach = max(wanted**2 - settings.shake**2, 0) ** 0.5  # the machine adds its own
         if settings.framing != "fixed":
             sparse = np.count_nonzero(cells, axis=1) < FEWEST_TO_SHAKE
-            cells, steady = shaken(cells, reach, settings.seed, clock), cells[sparse]
+            cells, steady = (
+                speed.for_job(len(cells))(shaken)(cells, reach, settings.seed, clock),
+                cells[sparse],
+            )
             cells[sparse] = steady
         retinas = cells.reshape(-1, SIDE, SIDE)
-        return Cards.of(retinas, retinas, self.labels, "Your drawing, shaken")
+        return Cards.of(retinas, retinas, self.labels, "shaken")
 
 
 def as_picture(picture: Any) -> Picture:
-    """One picture, given in any way that the camera takes, as grey or as a finished retina."""
+    """Turn one picture, in any form that the camera takes, into grey pixels or a retina."""
     pictures = [picture] if getattr(picture, "ndim", 0) == 2 else several(picture)
     if len(pictures) != 1:
         raise Mark1Error(f"give one picture at a time, not {len(pictures):,}")
@@ -85,7 +89,7 @@ def as_picture(picture: Any) -> Picture:
 
 
 def of_deck(deck: Deck, work: Work, most: int | None = None) -> Cards:
-    """The cards of the machine's classes, or so many of them from all over the deck."""
+    """Return the deck's cards of the machine's classes, or at `most` so many from all over it."""
     places = np.flatnonzero(np.isin(deck.labels, work.classes))
     if most and len(places) > most:
         places = np.sort(np.random.default_rng(0).choice(places, most, replace=False))
@@ -96,10 +100,11 @@ def of_deck(deck: Deck, work: Work, most: int | None = None) -> Cards:
 
 
 def of_drawings(work: Work) -> Cards:
+    """Return the work's drawings as cards. The camera sees each only once for each framing."""
     drawings, framing = work.usable_drawings, work.machine.settings.framing
     unseen = [drawing for drawing in drawings if framing not in drawing.retinas]
     for drawing, retina in zip(unseen, work.machine.see([d.picture for d in unseen]), strict=True):
         drawing.retinas[framing] = retina
     retinas = np.array([drawing.retinas[framing] for drawing in drawings], bool)
     labels = np.array([drawing.label for drawing in drawings], str)
-    return Cards.of([drawing.picture for drawing in drawings], retinas, labels, "Your drawing")
+    return Cards.of([drawing.picture for drawing in drawings], retinas, labels, "drawing")

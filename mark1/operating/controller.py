@@ -1,299 +1,418 @@
-"""An operator at work behind a window: nothing here waits, and the panel draws what it holds.
+"""The controller runs an operator behind a window, so that the window never has to wait.
 
-Commands run in turn on a second thread, which alone changes the operator. All else belongs to
-the thread that calls `collect`, `look` and `go` once a frame.
+Commands run in turn on a second thread, which alone changes the operator. Everything else belongs
+to the window's thread, which calls `collect`, `refresh` and `advance` once for each frame.
+
+The controller is always in one `ControllerState`. These are the moves between them:
+
+    Move                 From                  To
+    edit_pad             any                   DRAWING
+    teach                WAITING_TO_EXPLAIN    EXPLAINING, once the lesson has been given
+                         any other             SHOWING, or HOLDING under the plain rule
+    push                 any                   HOLDING
+    release              HOLDING               SHOWING
+    step, show_card      any                   SHOWING
+    start_or_pause       RUNNING               SHOWING
+                         any other             RUNNING
+    explain              an untaught drawing   WAITING_TO_EXPLAIN
+                         any other             EXPLAINING
+    back_to_correction   SHOWING               REVIEWING
+    go_on                REVIEWING             SHOWING
+                         EXPLAINING            its next stage, and after the last SHOWING
+    skip_to_end          EXPLAINING, REVIEWING or HOLDING: to SHOWING
 """
 
 import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from mark1 import limits
-from mark1.camera import grey
 from mark1.errors import Mark1Error
 from mark1.machine.machine import Machine
-from mark1.operating import decks, wording
+from mark1.operating import decks, playback, teaching, wording
 from mark1.operating.cards import Card
 from mark1.operating.command_queue import CommandQueue, QueuedCall
-from mark1.operating.explanation import ExplanationStage, added_after, as_far_as
+from mark1.operating.explanation import ExplanationStage, as_far_as
 from mark1.operating.operator import Operator
 from mark1.operating.pad import NewCard, Pad, Picture
 from mark1.operating.pad_reader import PadReader
-from mark1.operating.playback import Moment, Playback, explained, mistake_and_correction, moments_of
-from mark1.operating.run import Pace, Progress
+from mark1.operating.playback import Moment, Playback
+from mark1.operating.run import Act, Pace, Step
 from mark1.operating.snapshot import Snapshot
-from mark1.operating.teaching import Teaching
+from mark1.operating.wording import ENGLISH, Line, Wording, sentence
 
-Command = Callable[..., object]  # takes the operator
-Then = Callable[[Any], object]
+Command = Callable[..., object]  # its first argument is the operator
 
-IN_VIEW = 0.2  # the least time for which a card stays in view; faster would only flicker
+CARD_SECONDS = 0.2  # the least time for which a card stays in view; faster would only flicker
 MISTAKE_SECONDS = 1.4  # for which a card's answer is shown before the motors run
-PATIENCE = 0.003  # how long a frame waits for the trainer to stop
+PATIENCE = 0.003  # seconds that a frame waits for the trainer
+
+
+class ControllerState(Enum):
+    DRAWING = auto()  # the pad is before the camera, and the pen adds to it
+    WAITING_TO_EXPLAIN = auto()  # the same, and the next TEACH will be explained
+    SHOWING = auto()  # what was just done is played, and stays in view; the pen starts a new card
+    HOLDING = auto()  # a key is held down, and the motors get one pulse after another
+    REVIEWING = auto()  # a correction stays in view, and its rehearsal waits to be shown
+    EXPLAINING = auto()  # one stage of an explanation is in view
+    RUNNING = auto()  # the trainer shows the deck
 
 
 class Controller:
-    def __init__(self, operator: Operator, advising: bool = True) -> None:
-        """Unless `advising`, its lines point to no key that an exhibit lacks."""
+    """Holds what the panel draws: the work, the card in view, a snapshot and a line of text."""
+
+    def __init__(self, operator: Operator, words: Wording = ENGLISH) -> None:
         operator.most_classes = limits.PANEL_CLASSES
         operator.check_room(len(operator.machine.classes))
-        self.operator, self.work = operator, operator.work
-        self.pad, self.pace, self.playback = Pad(), Pace(), Playback()
-        self.commands, self.reader = CommandQueue(operator, self.say), PadReader()
-        self._moment: Moment | None = None  # the latest, for as long as its card stays
-        self.will_explain = False  # the next TEACH
-        self.card: Card | None = None  # a deck's card, in the place of the pad
-        self.snapshot = Snapshot.of(self.machine, self.pad.retina(self.machine))
-        self._advising = advising
-        self.line, self.alarm = self._welcome, False
-        self._press: object = None  # of RUN, until the run is paused
-        self._in_view = math.inf
-        self._seen: object = None
-        self._described = self.pad.version
+        self.operator, self.work, self.words = operator, operator.work, words
+        self.pad, self.pace, self.reader = Pad(), Pace(), PadReader()
+        self.commands = CommandQueue(operator)
+        self.card: Card | None = None  # a card that is before the camera in place of the pad
+        self.state: ControllerState
+        self._enter(ControllerState.DRAWING)
+        self._card_seconds = math.inf  # for which the deck's card has been in view
+        self._snapshot_of: object = None
+        self.say(wording.welcome(self.machine))
+        self.refresh()
 
     @property
     def machine(self) -> Machine:
+        """The machine in view. During a playback it is an earlier one than the operator's."""
         return self.work.machine
 
     @property
-    def running(self) -> bool:
-        return self._press is not None
-
-    @property
-    def busy(self) -> bool:
-        return self.commands.busy
-
-    @property
-    def rehearsing(self) -> bool:
-        """Whether a rehearsal is on show."""
-        return bool(self.playback.moment and self.playback.moment.rehearsal)
+    def moment(self) -> Moment | None:
+        return self.playback.moment
 
     @property
     def stage(self) -> ExplanationStage | None:
-        """Of the explanation on show."""
-        return self.playback.moment.stage if self.playback.moment else None
+        return self.moment.stage if self.moment else None
 
     @property
-    def step_in_view(self) -> Progress | None:
-        return self._moment.step if self._moment else None
+    def running(self) -> bool:
+        return self.state is ControllerState.RUNNING
 
     @property
-    def leisurely(self) -> bool:
+    def drawing(self) -> bool:
+        return self.state in (ControllerState.DRAWING, ControllerState.WAITING_TO_EXPLAIN)
+
+    @property
+    def rehearsing(self) -> bool:
+        """Whether the cards of a rehearsal are passing before the camera."""
+        return bool(self.card and self.moment and self.moment.step.act is Act.REHEARSAL)
+
+    @property
+    def readable(self) -> bool:
         """Whether cards come slowly enough to be followed one by one."""
         return not (self.rehearsing or (self.running and self.pace.rate >= 3))
 
     @property
-    def _welcome(self) -> str:
-        return wording.welcome(self.machine) if self._advising else wording.WELCOME
+    def line(self) -> str:
+        """The text that says what has just happened."""
+        return self.words.line(self._line)
 
-    def say(self, line: str | None, alarm: bool = False) -> None:
-        if line is not None:
-            self.line, self.alarm, self._described = line, alarm, self.pad.version
+    def say(self, line: Line | str, alarm: bool = False) -> None:
+        self._line, self.alarm, self._pad_described = line, alarm, self.pad.version
 
     @contextmanager
-    def noticing(self) -> Iterator[None]:
-        """Turn bad input into a notice."""
+    def reporting_errors(self) -> Iterator[None]:
+        """Show bad input as a notice, and stop any run or held key."""
         try:
             yield
         except (Mark1Error, OSError) as error:
-            self._press = None
+            if self.state in (ControllerState.RUNNING, ControllerState.HOLDING):
+                self.state = ControllerState.SHOWING
             self.say(wording.complaint(error), alarm=True)
 
     # Commands
 
-    def adjust(
+    def submit(
         self,
         command: Command,
         *arguments: object,
-        then: Then | None = None,
-        waiting: str | None = None,
+        then: Callable[[Any], object] | None = None,
+        waiting: str = "",
     ) -> None:
-        """Have `command(operator, *arguments)` done in turn. `then` gets its result, or `say`."""
-        self.end_playback()
+        """Queue `command(operator, *arguments)`. Its result goes to `then`, or else is said.
+
+        `waiting` is the line to show if the command takes long.
+        """
+        self.skip_to_end()
+        self.pad.date_marks(self.operator.history.depth)
         call = partial(command, self.operator, *arguments)
         self.commands.add(QueuedCall(call, then or self.say, waiting))
 
-    def do(self, command: Command, *arguments: object, **named: Any) -> None:
-        """As `adjust`, but a run is paused first."""
-        self.to_pad()
-        self.adjust(command, *arguments, **named)
+    def pause_and_submit(self, command: Command, *arguments: object, **named: Any) -> None:
+        """Stop any run, put the pad before the camera, and then queue a command."""
+        self.skip_to_end()
+        self.card = None
+        self._enter(ControllerState.DRAWING if self.drawing else ControllerState.SHOWING)
+        self.submit(command, *arguments, **named)
 
-    def to_pad(self) -> None:
-        """Take the deck away from the camera, which pauses the trainer."""
-        self.end_playback()
-        self._press = self.card = None
+    def undo(self) -> None:
+        """Take back the last thing that was done: a mark on the pad, or a change to the work."""
+        if self.pad.can_undo(self.operator.history.depth + self.commands.busy):
+            self.edit_pad().undo()
+        else:
+            self.pause_and_submit(Operator.undo)
 
-    def clear(self) -> None:
-        self.to_pad()
-        self.pad.clear()
+    @property
+    def can_redo(self) -> bool:
+        history = self.operator.history
+        return bool(history.future) or self.pad.can_redo(history.depth)
 
-    def undo_stroke(self) -> None:
-        self.to_pad()
-        self.pad.undo()
+    def redo(self) -> None:
+        if self.pad.can_redo(self.operator.history.depth):
+            self.edit_pad().redo()
+        else:
+            self.pause_and_submit(Operator.redo)
+
+    # Moves
+
+    def _enter(self, state: ControllerState, playing: Playback | None = None) -> None:
+        self.state, self.playback = state, playing or Playback()
+        self._gesture = object()  # the changes of one run, or of one held key, are undone as one
+        self._follow_playback()
+
+    def edit_pad(self) -> Pad:
+        """Put the pad before the camera, and return it to be changed."""
+        if not self.drawing:
+            self._enter(ControllerState.DRAWING)
+        self.card = None
+        return self.pad
+
+    def new_card(self) -> None:
+        self.edit_pad().clear()
 
     def put_on_pad(self, picture: Picture) -> None:
-        self.to_pad()
-        self.pad.add(NewCard(picture))
-
-    def open_picture(self, path: Path) -> None:
-        self.do(
-            lambda _: NewCard(grey(path), path), then=self.pad.add, waiting=f"Opening {path.name}…"
-        )
+        self.edit_pad().add(NewCard(picture))
 
     def fetch_card(self, label: str) -> None:
-        """Put a card of that class on the pad, another each time."""
-        waiting = decks.fetching(self.work.source)
-        self.do(Operator.picture_of, label, self.pad.version, then=self.put_on_pad, waiting=waiting)
+        """Put a card of this class on the pad, a different one each time."""
+        self.pause_and_submit(Operator.picture_of, label, self.pad.version, then=self.put_on_pad)
+
+    def show_card(self, card: Card) -> None:
+        """Put a card before the camera, to be read and not learned."""
+        self._enter(ControllerState.SHOWING)
+        self.card = card
+        self.say(wording.card_read(card, Snapshot.of(self.machine, card.retina)))
 
     def teach(self, label: str) -> None:
-        self.end_playback()
+        """Press a TEACH key. Under the plain rule, it is held down until `release`."""
+        self.skip_to_end()
         if self.card:
-            return self.say("That card is from the deck. Draw one of your own to teach.")
-        self.pad.spent = True
-        picture = self.pad.retina(self.machine) if self.pad.switches else self.pad.picture()
-        self.do(Operator.give_lesson, picture, label, then=self._taught)
+            return self.say(sentence("pad.not_yours"))
+        retina, explain = (
+            self.pad.retina(self.machine),
+            self.state is ControllerState.WAITING_TO_EXPLAIN,
+        )
+        if not retina.any():
+            return self.say(sentence("pad.empty", label=label), alarm=True)
+        picture = retina if self.pad.switches else self.pad.picture()
+        self._hold(Operator.give_lesson, picture, label, then=partial(self._taught, explain))
+        if explain or not self.work.plain:
+            self.release()
 
-    def _taught(self, lesson: Teaching) -> None:
-        explaining, self.will_explain = self.will_explain, False
-        if self.pad.spent and not self.commands.calls:  # or the visitor has gone on already
-            moments = moments_of(lesson)
-            self.playback.add(explained(moments[-1]) if explaining else moments)
-        else:
-            self.say(wording.lesson(lesson))
+    def push(self, r_unit: int, way: int) -> None:
+        """Press a meter's plus (1) or minus (-1) key, and hold it down until `release`."""
+        self.skip_to_end()
+        if not self.snapshot.terms(r_unit).size:
+            return self.say(sentence("hand.none_fires"))
+        self._hold(Operator.pulse, self._retina(), r_unit, way, then=partial(self._pushed, r_unit))
 
-    def end_playback(self) -> None:
-        self._enter(self.playback.clear())
-
-    def _enter(self, moment: Moment | None) -> None:
-        if moment and moment is not self._moment:
-            self._moment, self.card = moment, moment.card
-            self.say(moment.line)
+    def release(self) -> None:
+        """Let go of the key. The pulse that has begun is played to its end."""
+        if self.state is ControllerState.HOLDING:
+            self.state = ControllerState.SHOWING
 
     def start_or_pause(self) -> None:
-        self.end_playback()
-        self._press = None if self.running else object()
-        self.pad.spent = True
-        self.say("" if self.running else "Paused. STEP shows one card at a time.")
+        self.skip_to_end()
+        self._enter(ControllerState.SHOWING if self.running else ControllerState.RUNNING)
+        self.say("" if self.running else sentence("run.paused"))
 
     def step(self) -> None:
-        self._press, self.pad.spent, self._in_view = None, True, math.inf
-        self._show(1)
+        self._enter(ControllerState.SHOWING)
+        self._card_seconds = math.inf
+        self._deal(Operator.show, 1, then=self._shown)
 
     def explain(self) -> None:
-        """Go through the step just made, or else the next one. If that has begun, go on."""
+        """Explain the showing just made, or else the next one. If that has begun, go on."""
         if self.stage:
-            return self.playback.skip()
-        self.end_playback()
-        self._press, last = None, self._moment
-        if last and last.step and not last.explained and last.machine is self.operator.machine:
-            self.playback.add(explained(last))
-        elif not (self.card or self.pad.blank or self.pad.spent or self.will_explain):
-            self.will_explain = True
-            self.say(wording.EXPLAIN_WHICH)
+            return self.go_on()
+        self.skip_to_end()
+        untaught = self.state is ControllerState.DRAWING or (
+            self.moment and self.moment.step.act is Act.HAND
+        )
+        if self.playback.showing:
+            self._enter(ControllerState.EXPLAINING, self.playback.explained())
+        elif untaught and not (self.card or self.pad.blank):
+            self._enter(ControllerState.WAITING_TO_EXPLAIN)
+            self.say(sentence("explain.which"))
         else:
-            self.pad.spent, self.will_explain = True, False
-            self._with_deck(Operator.show_until_corrected, then=self._explain_card)
+            self._enter(ControllerState.SHOWING)
+            self._deal(Operator.show_until_corrected, then=self._explain_card)
 
-    def _explain_card(self, step: Progress) -> None:
-        if self.pad.spent:
-            self.playback.add(explained(mistake_and_correction(step, 0)[-1]))
+    def go_on(self) -> None:
+        """Go to an explanation's next stage, or from a correction to its rehearsal."""
+        self.playback.move(1)
+        self.state = ControllerState.EXPLAINING if self.stage else ControllerState.SHOWING
+        self._follow_playback()
 
-    def hold_up(self, card: Card) -> None:
-        """Put a card before the camera, to be read and not learned."""
-        self.to_pad()
-        self.card, self.pad.spent = card, True
-        self.say(wording.holding(card.label, Snapshot.of(self.machine, card.retina)))
+    def go_back(self) -> None:
+        """Go to an explanation's previous stage."""
+        self.playback.move(-1)
+        self._follow_playback()
+
+    def back_to_correction(self) -> None:
+        """If a lesson with a rehearsal is in view, show the machine as its correction left it."""
+        if not self.stage and (place := self.playback.end_of_correction) is not None:
+            self.playback.move(place - self.playback.place)
+            self.state = ControllerState.REVIEWING
+            self._follow_playback()
+
+    def skip_to_end(self) -> None:
+        """Cut the playback short, and show how things ended."""
+        if self.state in (
+            ControllerState.EXPLAINING,
+            ControllerState.REVIEWING,
+            ControllerState.HOLDING,
+        ):
+            self.state = ControllerState.SHOWING
+        if not self.playback.at_end:
+            self.playback.move(len(self.playback.moments))
+            self._follow_playback()
+
+    def _follow_playback(self) -> None:
+        if self.moment:
+            self.card = self.moment.card
+            self.say(self.moment.line)
+
+    # What follows a command
+
+    def _hold(self, command: Command, *arguments: object, then: Callable[[Any], object]) -> None:
+        self._enter(ControllerState.SHOWING)
+        self._next_pulse = partial(self.submit, command, *arguments, self._gesture, then=then)
+        self._pulse()
+
+    def _pulse(self) -> None:
+        self._next_pulse()
+        self.state = ControllerState.HOLDING
+
+    def _deal(self, command: Command, *arguments: object, then: Callable[[Any], object]) -> None:
+        self.submit(command, *arguments, then=then, waiting=decks.fetching(self.work.source))
+
+    def _play(self, playing: Playback) -> None:
+        """Play what a command did, unless the user has gone on to something else meanwhile."""
+        if self.drawing or self.commands.calls:
+            return self.say(playing.moments[-1].line)
+        self.playback = playing
+        if self.stage:
+            self.state = ControllerState.EXPLAINING
+        self._follow_playback()
+
+    def _whole_hold(self, step: Step) -> Step:
+        """Join a pulse to the earlier ones of the same held key."""
+        return self.moment.step.then(step) if self.moment else step
+
+    def _taught(self, explain: bool, lesson: teaching.Teaching) -> None:
+        showing = lesson.correction[0]
+        lesson.correction[0] = self._whole_hold(showing)
+        playing = Playback(playback.of_lesson(lesson), showing)
+        self._play(playing.explained() if explain else playing)
+
+    def _pushed(self, r_unit: int, pulse: Step) -> None:
+        step = self._whole_hold(pulse)
+        self._play(Playback([Moment(step, wording.pushed(step, r_unit), self.card)]))
+
+    def _explain_card(self, step: Step) -> None:
+        self._play(playback.of_card(step, 0).explained())
+
+    def _shown(self, step: Step) -> None:
+        run = self.operator.run
+        assert run
+        if run.training.done:
+            self.pace.restart()
+            # Finding the cause of a poor run is slow, so it is left to the other thread.
+            self.pause_and_submit(lambda _: wording.ending(run.training.report, self.work.source))
+        elif self._card_seconds >= CARD_SECONDS and not self.drawing:
+            self._card_seconds = 0
+            if step.cards == 1 and self.readable:
+                seconds = 0.5 / self.pace.rate if self.running else math.inf
+                self._play(playback.of_card(step, min(MISTAKE_SECONDS, seconds)))
+            elif self.running:
+                self.card = step.card
+                self.say(wording.passing(run.training, step.after))
 
     # Each frame
 
     def collect(self, wait: bool = False) -> None:
-        """Cut the trainer's turn short, or `wait` for it, and follow up what has been done."""
-        with self.noticing():
+        """Follow up the command under way, if it has ended or if we are to `wait` for it."""
+        with self.reporting_errors():
             self.commands.finish(None if wait else PATIENCE * self.running)
         self.commands.start_next()
 
-    def look(self) -> None:
-        """Bring `work` and `snapshot` up to date."""
-        self._enter(moment := self.playback.moment)
-        work, card, reader = self.commands.work, self.card, self.reader
-        reader.follow(self.pad, work, in_view=not (card or moment or self.running))
-        added = added_after(self.playback.elapsed) if self.stage is ExplanationStage.ADDING else 0
-        seen = work, moment, self.pad.version, card, added, reader.text, reader.place
-        if seen == self._seen:
+    def refresh(self) -> None:
+        """Bring `work`, `snapshot` and the line up to date."""
+        work, reader = self.commands.work, self.reader
+        if self.moment and self.playback.moments[-1].work is not work:
+            self.skip_to_end()
+            self.playback = Playback()  # the work has changed since, so this is out of date
+        moment = self.moment
+        reader.follow(self.pad, work, in_view=not (self.card or moment or self.running))
+        added = self.playback.knobs_added
+        sources = work, moment, self.pad.version, self.card, added, reader.text, reader.place
+        if sources == self._snapshot_of:
             return
-        self._seen, self.work = seen, replace(work, machine=moment.machine) if moment else work
-        if reader.text:
-            retina = reader.text.retinas[reader.place]
-        else:
-            retina = card.retina if card else self.pad.retina(self.machine)
-        if not (moment or self._still_shows(self._moment)):
-            self._moment = None
-        self.snapshot = Snapshot.of(self.machine, retina)
-        if (last := self._moment) and self.leisurely:
-            self.snapshot = replace(self.snapshot, before=last.before, corrected=last.corrected)
+        self._snapshot_of, self.work = sources, moment.work if moment else work
+        before = moment.step.before.machine if moment else None
+        self.snapshot = Snapshot.of(self.machine, self._retina(), before)
         if self.stage:
             self.snapshot = as_far_as(self.snapshot, self.stage, added)
-        if reader.text and not self.pad.spent:
+        if reader.text and self.drawing:
             self.say(wording.several(reader.text.page, reader.place))
-        elif self._described != self.pad.version:
-            reading = not self.pad.blank and wording.reading(self.machine, self.snapshot)
-            self.say(reading or self._welcome)
+        elif self._pad_described != self.pad.version:
+            blank = self.pad.blank
+            self.say(wording.welcome(self.machine) if blank else wording.reading(self.snapshot))
 
-    def _still_shows(self, last: Moment | None) -> bool:
-        """Whether its card is before the camera, and its machine has been shown no other."""
-        if not last or last.card is not self.card or not self.pad.spent:
-            return False
-        then, now = (
-            (m.plugboard, m.r_units, m.presentations) for m in (last.machine, self.machine)
-        )
-        return then == now
+    def _retina(self) -> Picture:
+        if text := self.reader.text:
+            return text.retinas[self.reader.place]  # type: ignore[no-any-return]
+        return self.card.retina if self.card else self.pad.retina(self.machine)
 
-    def go(self, seconds: float) -> None:
-        """Let time pass, and begin showing the cards that have come due."""
-        self._in_view += seconds
-        self.playback.update(seconds)
-        with self.noticing():
+    def advance(self, seconds: float, magnified: bool = False) -> None:
+        """Let time pass. While the knobs are `magnified`, a rehearsal waits for the user."""
+        self._card_seconds += seconds
+        if magnified and self.playback.place == self.playback.end_of_correction:
+            self.state = ControllerState.REVIEWING
+        elif self.playback.update(seconds) or self.state is ControllerState.REVIEWING:
+            if not self.running:
+                self.state = ControllerState.SHOWING
+            self._follow_playback()
+        with self.reporting_errors():
             self.reader.update(seconds, self.pad, self.work)
-        if self.running and not self.busy and (count := self.pace.due(seconds)):
-            self._show(count)
+        if self.commands.busy:
+            return
+        if self.running and (count := self.pace.due(seconds)):
+            most = self.operator.run.cards_per_frame if self.operator.run else 1
+            self._deal(Operator.show, min(count, most), self._gesture, then=self._shown)
+        elif self.state is ControllerState.HOLDING and self.moment and self.playback.moment_is_over:
+            if teaching.goes_on_while_held(self.moment.step):
+                self._pulse()
+            else:
+                self.release()
 
     def settle(self) -> None:
-        """Wait for whatever is under way."""
-        while self.busy:
+        """Wait for whatever is under way on other threads."""
+        while self.commands.busy:
             self.collect(wait=True)
         self.reader.task.finish(None)
 
     def stop(self) -> None:
-        """End any run, and wait for what the visitor has asked for."""
-        self.to_pad()
+        """End any run, and wait for the changes that the user has asked for."""
+        self.edit_pad()
         self.collect()
-        while self.commands.owing:
+        while self.commands.has_unfinished_changes:
             self.collect(wait=True)
-
-    def _show(self, count: int) -> None:
-        self.will_explain = False
-        enough = self.commands.enough.is_set
-        self._with_deck(Operator.show, count, self._press, enough, then=self._shown)
-
-    def _with_deck(self, command: Command, *arguments: object, then: Then) -> None:
-        work = self.operator.work
-        fetching = None if self.operator.loader.ready(work) else decks.fetching(work.source)
-        self.adjust(command, *arguments, then=then, waiting=fetching)
-
-    def _shown(self, progress: Progress) -> None:
-        run = self.operator.run
-        assert run
-        if run.done:
-            self.pace.restart()
-            self.do(lambda _: wording.ending(run.report, self.work.source, self._advising))
-        elif self._in_view >= IN_VIEW and self.pad.spent:  # unless the pen has been taken up
-            self.card, self._in_view = progress.card, 0
-            if len(progress.shown.cards) == 1 and self.leisurely:
-                share = 0.5 / self.pace.rate if self.running else math.inf
-                self.playback.add(mistake_and_correction(progress, min(MISTAKE_SECONDS, share)))
-            else:
-                self.say(wording.passing(run, self.operator.loader.options.epochs))

@@ -1,9 +1,8 @@
-"""The decks on offer, and getting one ready for the trainer."""
+"""This module names decks, loads them, and shows them to the camera."""
 
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,16 +11,18 @@ from mark1.files import StrPath
 from mark1.hardware.presets import EPOCHS
 from mark1.operating.cards import Cards, of_deck, of_drawings
 from mark1.operating.work import Work
-from mark1.stimuli import BUILT_IN, PREFIX, check_unambiguous, is_built_in, load_deck
+from mark1.stimuli import BUILT_IN, PREFIX, check_unambiguous, is_built_in, load_deck, open_data
 from mark1.stimuli.built_in import classes_of
 from mark1.stimuli.deck import Deck
+
+Value = TypeVar("Value")
 
 FIRST = "letters:AEOX"
 ALPHABET = "letters"
 XOR = "parity:2"
-OFFERED = ("letters:EX", FIRST, "letters:AEHIOSTX", *BUILT_IN, XOR)
 
 SAMPLE = 2_600  # cards of a deck that a rehearsal draws on
+MOST_TEST_CARDS = 3_600
 
 
 class DeckOptions(NamedTuple):
@@ -35,88 +36,117 @@ class DeckOptions(NamedTuple):
 
 
 class DeckLoader:
-    """Loads decks and shows them to the camera, and remembers the latest, since both are slow."""
+    """Loads decks and shows them to the camera. Both are slow, so it keeps the latest results.
+
+    A saved work may name any path as its deck. So a path is read only once the user has asked for
+    that deck, by picking it or by training on it.
+    """
 
     def __init__(self, options: DeckOptions) -> None:
         self.options = options
-        self.given: dict[str, Deck] = {}  # decks that came from Python, by name
-        self._cached = lru_cache(1)(self._load)
-        self._seen: dict[bool, tuple[object, Cards]] = {}  # the whole deck, and a sample
-        self._ready: tuple[object, Cards] | None = None
-
-    def forget(self) -> None:
-        """So that files are read afresh."""
-        self._cached.cache_clear()
-        self._seen, self._ready = {}, None
+        self.cache: dict[str, tuple[object, Any]] = {}
+        self._given: dict[str, Deck] = {}  # decks that came from Python, by name
+        self._asked_for: set[str] = set()
 
     def accept(self, deck: StrPath | Deck) -> str:
-        """The name under which a deck will be loaded, once it is known to exist."""
+        """Check that a deck exists, and return a name for it that holds in any folder."""
         if isinstance(deck, Deck):
-            self.given[deck.name] = deck
+            self._given[deck.name] = deck
             return deck.name
-        if is_built_in(source := lasting(deck)):
-            classes_of(source)
-        elif Path(source).exists():
-            self.load(source, 0)
-        else:
+        check_unambiguous(deck)
+        if is_built_in(deck):
+            classes_of(deck)
+            return deck.removeprefix(PREFIX)
+        if not Path(deck).exists():
             load_deck(deck)  # which complains of the name as it was typed
+        self.load(source := str(Path(deck).absolute()), 0)
         return source
 
-    def ready(self, work: Work) -> Cards | None:
-        """The cards that RUN shows, if the camera has seen them as they now stand."""
-        ready = self._ready
-        return (
-            ready[1] if ready and ready[0] == (view_of(work.source, work), work.drawings) else None
-        )
+    def may_read(self, source: str) -> bool:
+        return is_built_in(source) or source in self._given or source in self._asked_for
 
     def load(self, source: str, seed: int) -> Deck:
-        return self.given.get(source) or self._cached(source, seed if is_built_in(source) else 0)
+        """Return a deck that the user has asked for."""
+        self._asked_for.add(source)
+        key = source, seed if is_built_in(source) else 0
+        return self._remembered("deck", key, lambda: self._read(source, seed, self.options.cards))
 
     def cards(self, work: Work) -> Cards:
-        """The deck, and then the drawings."""
-        if cards := self.ready(work):
-            return cards
+        """Return the cards that RUN shows: the deck, and then the drawings."""
+        key = _view(work), work.drawings, work.plain
+        return self._remembered("run", key, lambda: self._with_drawings(work))
+
+    def sample(self, work: Work) -> Cards | None:
+        """Return some cards of the deck quickly, or None if the deck cannot be had."""
+        source, seed = work.source, work.machine.settings.seed
+        if not (source and self.may_read(source)):
+            return None
+
+        def see() -> Cards:
+            if source in self._given or not is_built_in(source):
+                return of_deck(self.load(source, seed), work, SAMPLE)
+            usual = self.options.cards or BUILT_IN[source.partition(":")[0]].cards
+            each = min(usual, SAMPLE // len(classes_of(source)))
+            return of_deck(self._read(source, seed, each), work, SAMPLE)
+
+        try:
+            return self._remembered("sample", _view(work), see)
+        except Mark1Error:
+            return None
+
+    def test_cards(self, source: str, work: Work) -> tuple[Cards, bool]:
+        """Return cards to test on, and whether they are other cards than those that RUN shows."""
+        seed, options = work.machine.settings.seed, self.options
+        if not self.may_read(source):
+            raise Mark1Error(f"this work names the deck {source}: to use it, pick it under DECK")
+
+        def see() -> tuple[Cards, bool]:
+            if source in self._given:
+                fresh = None
+            elif is_built_in(source):
+                fresh = load_deck(PREFIX + source, seed, part="test")
+            else:
+                fresh = open_data(source, options.ink, options.labels).test_deck()
+            deck = self.load(source, seed) if fresh is None else fresh
+            return of_deck(deck, work, MOST_TEST_CARDS), fresh is not None
+
+        return self._remembered("test", _view(work), see)
+
+    def _with_drawings(self, work: Work) -> Cards:
         cards = drawings = of_drawings(work)
-        if work.source and (deck := self._see(work.source, work, sample=False)):
-            # One card among thousands would be learned by rote, so shaken copies go with it.
-            each = min(len(deck) / len(set(deck.labels)) / 2, len(deck) / 2 / max(len(drawings), 1))
-            copies = drawings.pick(np.arange(len(drawings)).repeat(int(each)))
-            cards = deck + drawings + copies.shaken(work.machine)
+        if source := work.source:
+            whole = self.load(source, work.machine.settings.seed)
+            deck = self._remembered("seen", _view(work), lambda: of_deck(whole, work))
+            cards = deck + drawings
+            if deck and not work.plain:
+                # One card among thousands would be learned by rote, so shaken copies go with it.
+                each = len(deck) // 2 // max(len(set(deck.labels)), len(drawings))
+                cards += drawings.pick(np.arange(len(drawings)).repeat(each)).shaken(work.machine)
         if not cards:
             raise Mark1Error(
                 f"the deck “{title(work.source)}” has no cards for these classes: "
                 "teach some drawings, or pick another deck"
             )
-        self._ready = (view_of(work.source, work), work.drawings), cards
         return cards
 
-    def sample(self, work: Work) -> Cards | None:
-        """Some cards of the deck, soon. A deck that has gone missing is no reason not to teach."""
-        try:
-            return self._see(work.source, work, sample=True) if work.source else None
-        except Mark1Error:
-            return None
-
-    def _see(self, source: str, work: Work, sample: bool) -> Cards:
-        view, seed = view_of(source, work), work.machine.settings.seed
-        if not (seen := self._seen.get(sample)) or seen[0] != view:
-            if sample and is_built_in(source) and source not in self.given:
-                usual = self.options.cards or BUILT_IN[source.partition(":")[0]].cards
-                deck = load_deck(exact(source), seed, min(usual, SAMPLE // len(classes_of(source))))
-            else:
-                deck = self.load(source, seed)
-            self._seen[sample] = seen = view, of_deck(deck, work, SAMPLE if sample else None)
-        return seen[1]
-
-    def _load(self, source: str, seed: int) -> Deck:
+    def _read(self, source: str, seed: int, cards: int | None) -> Deck:
+        if source in self._given:
+            return self._given[source]
         if is_built_in(source):
-            return load_deck(exact(source), seed, cards=self.options.cards)
-        return load_deck(source, seed, ink=self.options.ink, labels=self.options.labels)
+            return load_deck(PREFIX + source, seed, cards)  # whatever files have that name
+        return load_deck(source, ink=self.options.ink, labels=self.options.labels)
+
+    def _remembered(self, purpose: str, key: object, make: Callable[[], Value]) -> Value:
+        """Return the latest result for this purpose, unless it was made for another key."""
+        if not (entry := self.cache.get(purpose)) or entry[0] != key:
+            self.cache[purpose] = entry = key, make()
+        value: Value = entry[1]
+        return value
 
 
-def view_of(source: str | None, work: Work) -> object:
-    """What a deck's cards depend on."""
-    return source, work.classes, work.machine.settings.seed, work.machine.settings.framing
+def _view(work: Work) -> object:
+    """Return everything that a deck's cards depend on."""
+    return work.source, work.classes, work.machine.settings.seed, work.machine.settings.framing
 
 
 def title(source: str | None) -> str:
@@ -129,19 +159,8 @@ def fetching(source: str | None) -> str:
     return f"Fetching the deck “{title(source)}”…"
 
 
-def exact(source: str) -> str:
-    """A name that no file of the same name can make ambiguous."""
-    return PREFIX + source if is_built_in(source) else source
-
-
-def lasting(source: StrPath) -> str:
-    """A name for the deck that still holds when the panel is next started from elsewhere."""
-    check_unambiguous(source)
-    return source.removeprefix(PREFIX) if is_built_in(source) else str(Path(source).absolute())
-
-
 def suiting(classes: Sequence[object]) -> str | None:
-    """The built-in deck that has cards for these classes, if one does."""
+    """Return the built-in deck that has cards for these classes, if one does."""
     names = [str(name) for name in classes]
     for source, entry in BUILT_IN.items():
         known = entry.classes
@@ -153,16 +172,11 @@ def suiting(classes: Sequence[object]) -> str | None:
 
 
 def covering(source: str | None, classes: Sequence[object]) -> str | None:
-    """The deck for a changed set of classes: one of handwriting gains the characters it lacks."""
-    characters = {*BUILT_IN["letters-digits"].classes}
+    """Return the deck for changed classes. A deck of handwriting gains the characters it lacks."""
     if not (source and source.partition(":")[0] in ("letters", "digits", "letters-digits")):
         return source
-    have = classes_of(source)
-    wanted = [name for name in map(str, classes) if name in characters or name in have]
-    if (
-        len(wanted) < 2
-        or set(wanted) == set(have)
-        or (set(wanted) < set(have) and ":" not in source)
-    ):
-        return source
-    return suiting(wanted) or source
+    have = set(classes_of(source))
+    characters = have.union(BUILT_IN["letters-digits"].classes)
+    wanted = [name for name in map(str, classes) if name in characters]
+    covered = set(wanted) == have or (set(wanted) < have and ":" not in source)
+    return source if covered or len(wanted) < 2 else suiting(wanted) or source

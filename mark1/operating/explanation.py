@@ -1,59 +1,46 @@
-"""One learning step, taken apart into stages, with a sentence for each."""
+"""EXPLAIN takes one showing of a card apart into stages, and says something about each."""
 
 from dataclasses import replace
-from enum import Enum
+from enum import IntEnum, auto
 
 import numpy as np
 
 from mark1.hardware.response import NO_ANSWER
 from mark1.operating import wording
-from mark1.operating.run import Progress
+from mark1.operating.run import Step
 from mark1.operating.snapshot import Snapshot
-from mark1.operating.wording import signed
-from mark1.plural import counted
+from mark1.operating.wording import Line, sentence, signed
 
 ADDING_RATE, SLOWLY_FOR, DOUBLING = 2.0, 3.0, 0.2  # knobs a second; seconds; seconds to double
 
 
-class ExplanationStage(Enum):
-    CARD = "the card"
-    PHOTOCELLS = "the photocells"
-    UNITS = "the units that fire"
-    ADDING = "adding up"
-    ANSWER = "the answer"
-    VERDICT = "the verdict"
-    MOTORS = "the motors"
-    SUMS = "the new sums"
-
-    @property
-    def number(self) -> int:
-        return [*ExplanationStage].index(self) + 1
-
-    @property
-    def turned(self) -> bool:
-        """Whether the motors have run by now."""
-        return self.number >= ExplanationStage.MOTORS.number
+class ExplanationStage(IntEnum):
+    CARD = auto()
+    PHOTOCELLS = auto()
+    UNITS = auto()
+    ADDING = auto()
+    ANSWER = auto()
+    VERDICT = auto()
+    MOTORS = auto()
+    SUMS = auto()
 
 
 def added_after(seconds: float) -> int:
-    """How many knobs a meter has added up: the first few one by one, and the rest in a rush."""
+    """Return how many knobs a meter has added: the first few one by one, and the rest in a rush."""
     rush = min(max(seconds - SLOWLY_FOR, 0) / DOUBLING, 20)
     return int(ADDING_RATE * min(seconds, SLOWLY_FOR) * 2 ** int(rush))
 
 
 def as_far_as(snapshot: Snapshot, stage: ExplanationStage, added: int) -> Snapshot:
-    """Without what has yet to happen."""
-    if stage is ExplanationStage.MOTORS and snapshot.before:
-        was = Snapshot.of(snapshot.before, snapshot.retina)
-        return replace(was, machine=snapshot.machine, before=snapshot.before)
-    if stage.number >= ExplanationStage.ANSWER.number:
+    """Return the snapshot without the things that come after this stage."""
+    if stage >= ExplanationStage.ANSWER:
         return snapshot
-    added *= stage is ExplanationStage.ADDING
     sums = [row[snapshot.terms(r)[:added]].sum() for r, row in enumerate(snapshot.weights)]
     return replace(
         snapshot,
-        cells=snapshot.cells & (stage.number >= ExplanationStage.PHOTOCELLS.number),
-        firing=snapshot.firing & (stage.number >= ExplanationStage.UNITS.number),
+        retina=snapshot.retina & (stage >= ExplanationStage.PHOTOCELLS),
+        cells=snapshot.cells & (stage >= ExplanationStage.PHOTOCELLS),
+        firing=snapshot.firing & (stage >= ExplanationStage.UNITS),
         sums=np.array(sums),
         lamps=np.zeros_like(snapshot.lamps),
         answer=NO_ANSWER,
@@ -61,87 +48,69 @@ def as_far_as(snapshot: Snapshot, stage: ExplanationStage, added: int) -> Snapsh
     )
 
 
-def sentences(step: Progress) -> dict[ExplanationStage, str]:
-    was = Snapshot.of(step.before, step.card.retina)
-    now = Snapshot.of(step.after, step.card.retina, step.before)
-    label, units = step.card.label, step.before.settings.a_units
+def lines(step: Step, more: bool) -> dict[ExplanationStage, Line]:
+    """Return the line for each stage. If there is `more` to the lesson, the last one says so."""
+    was = step.was
     return {
-        ExplanationStage.CARD: f"A card of the class {label} is held before the camera, "
-        "but the machine is not told what it is.",
-        ExplanationStage.PHOTOCELLS: f"Its ink lights {was.cells.sum()} of the 400 photocells, "
-        "and that is all that the machine sees.",
-        ExplanationStage.UNITS: "Each A-unit is wired to a few photocells, and "
-        f"{was.firing.sum():,} of the {units:,} get enough light on the right wires to fire.",
-        ExplanationStage.ADDING: "Each meter adds up the knobs of its firing units, "
-        "while the idle units count for nothing.",
+        ExplanationStage.CARD: sentence("explain.card", label=step.card.label),
+        ExplanationStage.PHOTOCELLS: sentence("explain.photocells", lit=int(was.cells.sum())),
+        ExplanationStage.UNITS: sentence(
+            "explain.units", firing=int(was.firing.sum()), units=was.firing.size
+        ),
+        ExplanationStage.ADDING: sentence("explain.adding"),
         ExplanationStage.ANSWER: _answer(was),
-        ExplanationStage.VERDICT: _verdict(step, now),
-        ExplanationStage.MOTORS: _motors(now),
-        ExplanationStage.SUMS: _new_sums(was, now),
+        ExplanationStage.VERDICT: _verdict(step),
+        ExplanationStage.MOTORS: _motors(step.now),
+        ExplanationStage.SUMS: _new_sums(step, was) + (sentence("explain.more") if more else []),
     }
 
 
-def _answer(was: Snapshot) -> str:
+def _answer(was: Snapshot) -> Line:
     if was.answer < 0:
-        return "No class is ahead of all the others, so the machine gives no answer."
-    name = was.machine.classes[was.answer]
+        return sentence("explain.no_answer")
     if was.machine.settings.code == "binary":
-        return f"The meters agree best with the code of {name}, so the machine answers {name}."
-    return (
-        f"The meter for {name} stands highest, at {signed(was.sums[was.answer])}, "
-        f"so the machine answers {name}."
-    )
+        return sentence("explain.code", answer=was.name)
+    return sentence("explain.highest", answer=was.name, sum=signed(was.sums[was.answer]))
 
 
-def _verdict(step: Progress, now: Snapshot) -> str:
-    settings, label = step.before.settings, step.card.label
+def _verdict(step: Step) -> Line:
+    settings = step.before.machine.settings
     if settings.procedure == "spontaneous":
-        return "There is no teacher, so the machine takes its own response to be right."
-    if not step.shown.right[0]:
-        return f"The teacher says {label}, so the machine is wrong and must be corrected."
-    if settings.procedure == "forced":
-        return f"The teacher says {label}, so it is right, but FORCE runs the motors all the same."
-    turned = np.flatnonzero(now.turned[:, now.firing].any(axis=1)).tolist()
-    if not (step.shown.corrected[0] and turned):
-        return f"The teacher says {label}, so it is right."
-    if settings.response == "winner":
-        return f"The teacher says {label}, so it is right, but by too small a lead."
-    names = wording.listed([wording.response_name(now.machine, r) for r in turned])
-    return (
-        f"The teacher says {label}, so it is right, but not firmly: the sum for {names} "
-        "should lie further on the proper side of zero."
-    )
+        key = "no_teacher"
+    elif step.answer != step.target:
+        key = "wrong"
+    elif settings.procedure == "forced":
+        key = "forced"
+    else:
+        key = "wrong_side" if step.pulsed and not step.for_margin else "right"
+    line = sentence(f"explain.{key}", label=step.card.label)
+    if step.for_margin:
+        line += wording.margin("turned.margin", step.before)
+    shaken = settings.shake and not step.before.plain
+    if shaken or settings.noise or settings.meter_noise or settings.trainer_error:
+        line += sentence("explain.chance")
+    return line
 
 
-def _motors(now: Snapshot) -> str:
-    moves = []
-    for way, moved in [("up", now.turned > 0), ("down", now.turned < 0)]:
-        if (moved := moved & now.firing).any():
-            r_units = np.flatnonzero(moved.any(axis=1))
-            names = wording.listed(
-                [wording.response_name(now.machine, r) for r in r_units.tolist()]
-            )
-            moves.append(f"{counted(int(moved.sum()), 'knob')} {way} for {names}")
-    if not moves:
-        return "The motors stay still, and no knob turns."
-    idle = now.turned[:, ~now.firing].any()
-    rest = "the idle units' knobs give a little" if idle else "leave those of idle units alone"
-    return f"Among the firing units, the motors turn {' and '.join(moves)}, and {rest}."
+def _motors(now: Snapshot) -> Line:
+    line: Line = []
+    turned, idle = now.turned[:, now.firing], int(np.count_nonzero(now.turned[:, ~now.firing]))
+    for key, moved in ("explain.up", turned > 0), ("explain.down", turned < 0):
+        if moved.any():
+            names = wording.response_names(now.machine, moved.any(axis=1))
+            line += sentence(key, names=names, knobs=int(moved.sum()))
+    line = line or sentence("explain.none_firing")
+    return line + sentence("explain.idle_moved" if idle else "explain.idle_still", knobs=idle)
 
 
-def _new_sums(was: Snapshot, now: Snapshot) -> str:
-    given = "gives no answer" if now.answer < 0 else f"answers {now.machine.classes[now.answer]}"
-    change = now.sums - was.sums
-    if not change.any():
-        return f"The sums are as they were, so it still {given}."
+def _new_sums(step: Step, was: Snapshot) -> Line:
+    """Name the sum that rose most, and the wrong answer's sum or else the one that fell most."""
+    change = step.now.sums - was.sums
     fallen = int(change.argmin())
     if was.machine.settings.code == "one-hot" and was.answer >= 0 and change[was.answer] < 0:
         fallen = was.answer
-    moves = [
-        f"{wording.response_name(now.machine, r)} from {signed(was.sums[r])} "
-        f"to {signed(now.sums[r])}"
-        for r in dict.fromkeys([int(change.argmax()), fallen])
-        if change[r]
-    ]
-    then = "still" if now.answer == was.answer else "now"
-    return f"That takes {' and '.join(moves)}, so for the same card it {then} {given}."
+    line: Line = []
+    for r_unit in dict.fromkeys([int(change.argmax()), fallen]):
+        if change[r_unit]:
+            line += wording.sum_changed("explain.sum", step, r_unit)
+    return (line or sentence("explain.same_sums")) + wording.outcome(step.now, was.answer)

@@ -1,12 +1,10 @@
-"""Commands that open and save files. Each takes the operator, and returns a line to show."""
+"""These commands open and save files. Each takes the operator, and returns a line to show."""
 
 import os
-from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
-from PIL import Image
-
+from mark1.camera import is_picture_file
 from mark1.errors import Mark1Error
 from mark1.files import unused
 from mark1.machine.machine import Machine
@@ -28,30 +26,32 @@ class FileKind(Enum):
     WORK = auto()
 
 
-def kind_of(path: Path) -> FileKind | None:
+def kind_of(path: Path, by_name: bool = False) -> FileKind | None:
     suffix = path.suffix.lower()
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for what it may not read)
         return FileKind.FOLDER
     if suffix in DECK_SUFFIXES or path.name.endswith("ubyte"):
         return FileKind.DECK
-    if suffix in Image.registered_extensions():
-        return FileKind.PICTURE
-    return {MACHINE_SUFFIX: FileKind.MACHINE, SUFFIX: FileKind.WORK}.get(suffix)
+    if kind := {MACHINE_SUFFIX: FileKind.MACHINE, SUFFIX: FileKind.WORK}.get(suffix):
+        return kind
+    # A folder is listed by its names alone, since opening every file in it would be slow.
+    return FileKind.PICTURE if is_picture_file(path, b"" if by_name else None) else None
 
 
 def open_file(operator: Operator, path: Path) -> str:
     """Take up a deck, earlier work or a machine."""
     if (kind := kind_of(path)) in (FileKind.FOLDER, FileKind.DECK):
-        operator.loader.forget()
+        operator.loader.cache.clear()  # the file may have changed
         return operator.pick_deck(str(path.absolute()))
     if kind is FileKind.WORK:
         return resume(operator, work.read(path))
-    operator.take_up(replace(read_work(path), drawings=operator.work.drawings), "opening a machine")
-    return f"Opened {path.name}."
+    opened = read_work(path)
+    operator.take_up(operator.work.restarted(opened.machine, opened.source), "opening a machine")
+    return f"Opened {path.name}, which holds a machine alone. The drawings are those you had."
 
 
 def read_work(path: Path) -> work.Work:
-    """Saved work, or a saved machine with the built-in deck that suits it."""
+    """Read saved work, or a saved machine with the built-in deck that suits it."""
     if kind_of(path) is FileKind.WORK:
         return work.read(path)
     machine = Machine.load(path)
@@ -59,24 +59,19 @@ def read_work(path: Path) -> work.Work:
 
 
 def resume(operator: Operator, earlier: work.Work) -> str:
-    """Go back to earlier work. Drawings taught in the meantime come along."""
-    line = f"Welcome back: {wording.summary(earlier)}"
-    if drawings := operator.work.drawings:
-        present = {(drawing.label, drawing.picture.tobytes()) for drawing in drawings}
-        others = [d for d in earlier.drawings if (d.label, d.picture.tobytes()) not in present]
-        earlier = replace(earlier, drawings=(*others, *drawings))
-    operator.take_up(earlier, "opening earlier work")
-    return line
+    """Put saved work in the place of the present work. Their drawings are not mixed."""
+    operator.take_up(earlier, "opening saved work")
+    return f"Opened {wording.summary(earlier)} {wording.what_runs(earlier)}"
 
 
 def save(operator: Operator, path: Path) -> str:
-    """The whole work or the machine alone, as the name says."""
+    """Save the whole work or the machine alone, as the file's suffix says."""
     if kind_of(path) is FileKind.WORK:
         work.write(operator.work, path)
         drawings = counted(len(operator.work.drawings), "drawing")
         return f"Saved the machine, its deck and {drawings} as {path.name} in {path.parent}"
     operator.machine.save(path)
-    return f"Saved the machine as {path.name} in {path.parent}"
+    return f"Saved the machine, without the drawings, as {path.name} in {path.parent}"
 
 
 def export_drawings(operator: Operator, parent: Path) -> str:

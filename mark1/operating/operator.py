@@ -1,4 +1,4 @@
-"""Everything that can be done to a visitor's work. Each change goes through `Operator.apply`."""
+"""The operator does everything that can be done to a user's work, and can undo it."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -13,16 +13,15 @@ from mark1.files import StrPath
 from mark1.machine.classes import Label, as_classes, check_known, label_text
 from mark1.machine.machine import Machine
 from mark1.operating import decks, rebuilding, teaching, wording
-from mark1.operating.cards import Cards, as_picture, of_drawings
+from mark1.operating.cards import Card, Cards, as_picture, of_drawings
 from mark1.operating.decks import DeckLoader, DeckOptions
 from mark1.operating.pad import Picture
-from mark1.operating.run import DeckRun, Progress
+from mark1.operating.run import Act, Run, Step
 from mark1.operating.teaching import Teaching
 from mark1.operating.undo import Change, UndoHistory
 from mark1.operating.work import Drawing, Work
 from mark1.stimuli.deck import Deck
 
-KNOCKED_SHARE = 0.1
 SEARCH = 200  # cards that are gone through, to find one worth explaining
 
 
@@ -30,7 +29,7 @@ class Operator:
     """Works a machine as the panel does: it teaches, runs a deck, keeps drawings, and undoes.
 
     The machine that it is given stays as it is. `machine` is the one that now stands.
-    Most methods return the line that the panel would show.
+    Each change goes through `apply`. Most methods return the line that the panel would show.
     """
 
     def __init__(
@@ -44,15 +43,25 @@ class Operator:
         self.loader = loader or DeckLoader(DeckOptions())
         work = machine if isinstance(machine, Work) else Work(machine, None)
         self.work = work if deck is None else replace(work, source=self.loader.accept(deck))
-        self.rehearsing = True  # after each lesson
+        self.rehearsing = True  # after each lesson, except under the plain rule
         self.history = UndoHistory()
         self.most_classes = limits.CLASSES
         self.on_change: Callable[[Work, bool], None] = lambda work, replaces: None
-        self.run: DeckRun | None = None
+        self.run: Run | None = None
 
     @property
     def machine(self) -> Machine:
         return self.work.machine
+
+    @property
+    def plain(self) -> bool:
+        """The PLAIN RULE switch: a lesson is one showing, with no margin, rehearsal or shaking."""
+        return self.work.plain
+
+    @plain.setter
+    def plain(self, on: bool) -> None:
+        if on != self.plain:
+            self.apply(replace(self.work, plain=bool(on)), Change("the change of rule"))
 
     def __repr__(self) -> str:
         drawings, deck = len(self.work.drawings), decks.title(self.work.source)
@@ -64,7 +73,7 @@ class Operator:
         """Make `work` the present work. Undo, autosave and redrawing follow from this."""
         self.check_room(len(work.machine.classes))
         self.history.add(change, self.work)
-        self._become(work, change.replaces)
+        self._become(work, change.replaces_work)
 
     def alter(self, change: Change, edit: Callable[[Machine], object]) -> None:
         """Apply what `edit` does to a copy of the machine."""
@@ -81,7 +90,7 @@ class Operator:
         if not (entry := self.history.move(self.work, back)):
             return f"There is nothing to {'undo' if back else 'redo'}."
         change, work = entry
-        self._become(work, change.replaces or change.major)
+        self._become(work, change.replaces_work or change.archive_before_undo)
         return f"{'Undid' if back else 'Redid'} {change.what}."
 
     def _become(self, work: Work, replaces: bool) -> None:
@@ -95,31 +104,36 @@ class Operator:
     # Reading, teaching and running
 
     def read(self, picture: Any) -> Label | None:
-        """The class that the machine answers, or None."""
+        """Return the class that the machine answers, or None."""
         return self.machine.predict(self.machine.see([as_picture(picture)]))[0]
 
     def teach(self, picture: Any, label: Label) -> str:
-        """One press of TEACH: correct the machine until it is right, and then rehearse."""
-        return wording.lesson(self.give_lesson(picture, label))
+        """Press TEACH once: correct the machine until it is right, and then rehearse."""
+        return wording.ENGLISH.line(wording.lesson(self.give_lesson(picture, label)))
 
-    def give_lesson(self, picture: Any, label: Label) -> Teaching:
-        """As `teach`, with every step. A picture taught before is kept under the later name."""
+    def give_lesson(self, picture: Any, label: Label, key: object = None) -> Teaching:
+        """Teach a picture, and return every step. Calls with the same `key` are undone as one.
+
+        A picture that was taught before is kept under the later name.
+        """
         check_known([label], self.machine.classes)
         drawing = Drawing(as_picture(picture).copy(), label_text(label))
         if not self.machine.see([drawing.picture]).any():
             raise Mark1Error(f"the camera sees nothing. Draw first, then press TEACH {label}")
         others = [d for d in self.work.drawings if not np.array_equal(d.picture, drawing.picture)]
         work = replace(self.work, drawings=(*others, drawing))
-        lesson = teaching.teach(work, drawing, self._known(work), self.rehearsing)
-        work = replace(work, curve=work.curve.extended(lesson.steps[1].shown.right))
-        self.apply(work.taught_to(lesson.machine), Change(f"teaching {label}"))
+        lesson = teaching.teach(work, self._known(work), self.rehearsing)
+        self.apply(lesson.last.after, Change(f"teaching {label}", key))
         return lesson
 
-    def switch_rehearsal(self) -> str:
-        self.rehearsing = not self.rehearsing
-        if self.rehearsing:
-            return "After each TEACH it now rehearses your drawings, and what it knows of the deck."
-        return "Rehearsal is off: TEACH only corrects it on the drawing before the camera."
+    def pulse(self, retina: Picture, r_unit: int, way: int, key: object = None) -> Step:
+        """Pulse the motors of one R-unit's firing A-units, up (1) or down (-1)."""
+        before, machine = self.work, self.machine.copy()
+        # For the recorder, the card was answered rightly if the lamp was already as it is pushed.
+        right = machine.read(retina).lamps[:, r_unit] == (way > 0)
+        machine.pulse(retina, np.where(np.arange(machine.r_units) == r_unit, way, 0))
+        self.apply(before.trained_to(machine, right, False), Change("the pulses by hand", key))
+        return Step(Act.HAND, before, self.work, Card(retina, retina, ""))
 
     def delete_drawing(self, drawing: Drawing) -> str:
         others = tuple(other for other in self.work.drawings if other is not drawing)
@@ -127,37 +141,38 @@ class Operator:
         return "The drawing is deleted. To unlearn it too, press ZERO and then RUN."
 
     def _known(self, work: Work) -> Cards | None:
-        """What a rehearsal should keep the machine from forgetting."""
-        sample = self.rehearsing and work.from_decks and self.loader.sample(work)
-        return teaching.learned(work, sample) if sample else None
+        """Return the deck's cards that a rehearsal should keep the machine from forgetting."""
+        wanted = self.rehearsing and not work.plain and work.from_decks
+        sample = self.loader.sample(work) if wanted else None
+        return teaching.known_cards(work, sample) if sample else None
 
-    def show(
-        self, count: int = sys.maxsize, key: object = None, enough: Callable[[], bool] = bool
-    ) -> Progress:
+    def show(self, count: int = sys.maxsize, key: object = None) -> Step:
         """Show the deck's next cards, or make a whole run. Calls with one `key` undo as one."""
-        work, cards = self.work, self.loader.cards(self.work)
-        if not (self.run and self.run.goes_on(work.machine, cards)):
-            self.run = DeckRun(work.machine, cards, self.loader.options)
-        progress = self.run.advance(work.machine, count, enough)
-        curve = work.curve.extended(progress.shown.right)
-        work = work if work.source else work.taught_to(progress.after)
-        run = bool(count > 1 or key)
-        change = Change("the run" if run else "the step", key, major=run)
-        self.apply(replace(work, machine=progress.after, curve=curve), change)
-        return progress
+        run, cards = self.run, self.loader.cards(self.work)
+        same_place = run and run.machine.presentations == self.machine.presentations
+        if not (run and same_place and run.cards is cards) or run.training.done:
+            self.run = run = self._deck_run(self.work)
+        step, long = run.advance(self.work, count), bool(count > 1 or key)
+        what = "the run" if long else "the step"
+        self.apply(step.after, Change(what, key, archive_before_undo=long))
+        return step
 
-    def show_until_corrected(self) -> Progress:
-        """The next card that turns the motors, and one that is misread if that comes soon."""
+    def _deck_run(self, work: Work) -> Run:
+        options = self.loader.options
+        return Run(Act.DECK, work, self.loader.cards(work), options.epochs, options.shuffle)
+
+    def show_until_corrected(self) -> Step:
+        """Show cards until one turns the motors. At first, only a misread one will do."""
         key = object()
         for number in range(SEARCH):
             step = self.show(1, key)
-            telling = step.shown.corrected[0] and (number >= SEARCH / 2 or not step.shown.right[0])
-            if telling or (self.run and self.run.done):
+            telling = step.pulsed and (number >= SEARCH / 2 or step.answer != step.target)
+            if telling or (self.run and self.run.training.done):
                 break
         return step
 
     def picture_of(self, label: str, number: int) -> Picture:
-        """From the deck, or else from the drawings. Each `number` gives another."""
+        """Return a picture of a class, from the deck or the drawings. Each `number` has its own."""
         for cards in self.loader.sample(self.work), of_drawings(self.work):
             if cards and len(places := np.flatnonzero(cards.labels == label)):
                 return cards.card(places[number % len(places)]).picture
@@ -165,50 +180,48 @@ class Operator:
 
     # Switches and knobs
 
-    def change(self, **settings: Any) -> None:
-        what = f"the change of {wording.listed(list(settings))}"
-        self.alter(Change(what), lambda machine: machine.change(**settings))
+    def change(self, **settings: Any) -> str:
+        """Change settings. A share of `dead_units` takes the place of any knocked out singly."""
+
+        def edit(machine: Machine) -> None:
+            machine.change(**settings)
+            if "dead_units" in settings:
+                machine.knock_out(slice(None), False)
+
+        was = dict(self.machine.settings)
+        self.alter(Change("the change of settings", key=(*settings,)), edit)
+        changed = [f"{name} is {new}" for name, new in self.machine.settings if new != was[name]]
+        return f"Now {', '.join(changed)}." if changed else "Done."
 
     def turn(self, r_unit: int, a_unit: int, value: float) -> str:
         change = Change(f"turning the knob of A-unit {a_unit}", key=(r_unit, a_unit))
         self.alter(change, lambda machine: machine.set_weight(r_unit, a_unit, value))
-        return f"Turned the potentiometer of A-unit {a_unit} to {value:+.4g} by hand."
+        stands = wording.signed(self.machine.weights[r_unit, a_unit])
+        return f"The knob of A-unit {a_unit} is at {stands}."
 
     def zero(self) -> str:
         (machine := self.machine.copy()).zero()
-        self.take_up(Work(machine, self.work.source, self.work.drawings), "zeroing")
+        self.take_up(self.work.restarted(machine, self.work.source), "zeroing")
+        if left := np.count_nonzero(machine.weights):
+            return f"Faults keep {left:,} of the knobs from zero. Any others are back there."
         return "Every potentiometer is back at zero. UNDO, at the top, restores them."
 
-    def knock_out_some(self) -> str:
-        dead = self.machine.dead_units
-        rng = np.random.default_rng([self.machine.settings.seed, int(dead.sum())])
-        count = max(1, round(KNOCKED_SHARE * len(dead)))
-        return self.knock_out(rng.permutation(np.flatnonzero(~dead))[:count])
-
-    def repair(self) -> str:
-        return self.knock_out(slice(None), False)
-
     def knock_out(self, units: Any, dead: bool = True) -> str:
-        change = Change("knocking out" if dead else "the repair")
-        self.alter(change, lambda machine: machine.knock_out(units, dead))
-        return wording.damage(self.machine) + self._deck_score()
+        """Unplug some A-units or plug them back in, whatever made them dead."""
 
-    def set_faults(self, shares: dict[str, float]) -> str:
-        self.alter(Change("the change of faults", key=(*shares,)), lambda m: m.change(**shares))
-        done = "The faulty parts are marked." if any(shares.values()) else "Mended."
-        return done + self._deck_score()
+        def edit(machine: Machine) -> None:
+            machine.knock_out(machine.dead_units)
+            machine.change(dead_units=0)
+            machine.knock_out(units, dead)
 
-    def _deck_score(self) -> str:
-        if not (cards := self.loader.ready(self.work)):
-            return ""
-        share = wording.percent(self.machine.score(cards.retinas, cards.labels).accuracy)
-        return f" It now gets {share} of the deck right."
+        self.alter(Change("knocking out" if dead else "the repair"), edit)
+        return wording.dead_units(self.machine)
 
     # Classes, decks and other machines
 
     def take_up(self, work: Work, what: str) -> None:
         """Put other work in the place of the present."""
-        self.apply(work, Change(what, replaces=True))
+        self.apply(work, Change(what, replaces_work=True))
 
     def add_class(self, name: Label) -> str:
         return self._set_classes([*self.machine.classes, name], f"adding {name}")
@@ -218,17 +231,24 @@ class Operator:
         rest = [other for other in self.machine.classes if label_text(other) != label_text(name)]
         return self._set_classes(rest, f"removing {name}")
 
+    @property
+    def can_retrain(self) -> bool:
+        """Whether a new machine could be shown the kinds of card that this one has learned."""
+        source = self.work.source
+        return not self.work.from_decks or bool(source and self.loader.may_read(source))
+
     def _set_classes(self, classes: Sequence[Label], what: str) -> str:
         source = decks.covering(self.work.source, as_classes(classes))
-        work = rebuilding.with_classes(self.work, classes, source)
+        work = rebuilding.with_classes(self.work, classes, source, self.can_retrain)
         return self._rebuild(work, what, self.work.from_decks)
 
     def new_classes(self, classes: Sequence[Label]) -> str:
         """Start again with a machine for these classes."""
         return self._rebuild(rebuilding.afresh(self.work, classes), "the new set of classes")
 
-    def rename_class(self, old: str, new: str) -> str:
-        work, machine = self.work, self.machine.copy()
+    def rename_class(self, old: Label, new: str) -> str:
+        check_known([old], self.machine.classes)
+        work, machine, old = self.work, self.machine.copy(), label_text(old)
         machine.rename([new if label_text(name) == old else name for name in machine.classes])
         drawings = tuple(replace(d, label=new) if d.label == old else d for d in work.drawings)
         source = decks.covering(work.source, machine.classes)
@@ -260,15 +280,23 @@ class Operator:
         return f"The deck is “{decks.title(source)}”. Press RUN to train on it."
 
     def _rebuild(self, work: Work, what: str, run_again: int = 0) -> str:
-        """Take up a new machine. One at zero gets the drawings, and so many cards of the deck."""
+        """Take up a new machine. If it is at zero, first teach it the drawings.
+
+        `run_again` is how many cards of the deck such a machine is shown before them.
+        """
         self.check_room(len(work.classes))
         kept = bool(work.machine.presentations)
         if not kept and run_again and self.loader.sample(work):
-            cards, options = self.loader.cards(work), self.loader.options
-            run = DeckRun(work.machine, cards, options)
-            work = replace(work, machine=run.advance(work.machine, run_again, bool).after)
+            work = self._deck_run(work).advance(work, run_again).after
         if any(not kept or d.label not in self.work.classes for d in work.usable_drawings):
-            work = work.taught_to(teaching.relearn(work, self._known(work), self.rehearsing))
+            work = teaching.relearn(work, self._known(work), self.rehearsing)
         lives_on = kept and set(self.work.classes) <= set(work.classes)
-        self.apply(work, Change(what, replaces=not lives_on))
-        return wording.kept_learning(work) if kept else wording.new_machine(work)
+        self.apply(work, Change(what, replaces_work=not lives_on))
+        if not kept:
+            return wording.new_machine(work)
+        learning = (
+            "what it learned" if rebuilding.keeps_all(work.machine) else "part of its learning"
+        )
+        return (
+            f"It has {len(work.classes)} classes, and keeps {learning}. {wording.what_runs(work)}"
+        )

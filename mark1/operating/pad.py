@@ -1,8 +1,9 @@
-"""The drawing pad: a list of marks, so that any can be undone and all redrawn at any size."""
+"""The drawing pad is a list of marks, so that any can be undone and all redrawn at any size."""
 
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,14 +32,17 @@ class NewCard:
 
 @dataclass(eq=False)
 class Switches:
-    """Photocells set by hand."""
+    """Some photocells are switched on or off by hand."""
 
     cells: set[int]
     on: bool
 
 
+Mark = Stroke | NewCard | Switches
+
+
 class Paper:
-    """Strokes as grey pixels. Only what is new since the last look is drawn."""
+    """Draws strokes as grey pixels. It adds only what is new since the last call."""
 
     def __init__(self, side: int) -> None:
         self.side = side
@@ -67,11 +71,18 @@ class Paper:
 
 
 class Pad:
+    """Holds the marks of the present card and of a few earlier ones.
+
+    One UNDO serves both the pad and the work. To tell which changed last, each mark is dated by
+    the number of changes to the work that came before it.
+    """
+
     def __init__(self) -> None:
-        self.marks: list[Stroke | NewCard | Switches] = [NewCard()]
+        self.marks: list[Mark] = [NewCard()]
+        self._undone: list[Mark] = []
+        self._dates: WeakKeyDictionary[Mark, int] = WeakKeyDictionary()
         self.erasing = False
-        self.spent = False  # the card has been used, so the pen starts a new one
-        self.version = 0
+        self.version = 0  # goes up at every change
         self._paper = Paper(CAMERA_PIXELS)
         self._retina: tuple[object, Picture] = None, np.zeros(0, bool)
 
@@ -101,7 +112,7 @@ class Pad:
         return self._paper.showing(self.strokes) if photograph is None else photograph
 
     def retina(self, machine: Machine) -> NDArray[np.bool_]:
-        """What the camera makes of the picture, with the photocells that were set by hand."""
+        """Return what the camera makes of the picture, with any photocells set by hand."""
         if (view := (self.version, machine.settings.framing)) != self._retina[0]:
             retina = machine.see([self.picture()])[0].copy()
             for by_hand in self.switches:
@@ -109,8 +120,9 @@ class Pad:
             self._retina = view, retina
         return self._retina[1]
 
-    def begin(self, point: Point) -> None:
-        if self.photograph is not None or (self.spent and not self.erasing):
+    def begin(self, point: Point, used: bool = False) -> None:
+        """Begin a stroke. On a photograph, or on a card that has been `used`, take a new card."""
+        if self.photograph is not None or (used and not self.erasing):
             self.clear()
         self.add(Stroke([point], self.erasing))
 
@@ -129,21 +141,36 @@ class Pad:
         if not self.blank:
             self.add(NewCard())
 
-    def undo(self) -> None:
-        if len(self.marks) > 1:
-            self.marks.pop()
-            self.spent = False
-            self.version += 1
-
-    def add(self, mark: Stroke | NewCard | Switches) -> None:
+    def add(self, mark: Mark) -> None:
         if isinstance(mark, NewCard):
             cards = [place for place, old in enumerate(self.marks) if isinstance(old, NewCard)]
             del self.marks[: cards[-CARDS_KEPT:][0]]
         self.marks.append(mark)
-        self.spent = False
+        self._undone.clear()
         self.version += 1
 
-    def _on_card(self) -> tuple[NewCard, list[Stroke | NewCard | Switches]]:
+    def date_marks(self, changes: int) -> None:
+        """Date the marks that are new, before the work is changed again."""
+        for mark in self.marks:
+            self._dates.setdefault(mark, changes)
+
+    def can_undo(self, changes: int) -> bool:
+        """Return whether the last mark came after all of so many changes to the work."""
+        return len(self.marks) > 1 and self._dates.get(self.marks[-1], changes) >= changes
+
+    def can_redo(self, changes: int) -> bool:
+        return bool(self._undone) and self._dates.get(self._undone[-1], changes) <= changes
+
+    def undo(self) -> None:
+        self._undone.append(self.marks.pop())
+        self.version += 1
+
+    def redo(self) -> None:
+        self.marks.append(self._undone.pop())
+        self.version += 1
+
+    def _on_card(self) -> tuple[NewCard, list[Mark]]:
+        """Return the present card, and the marks that have been made on it."""
         first = len(self.marks) - 1
         while not isinstance(card := self.marks[first], NewCard):
             first -= 1

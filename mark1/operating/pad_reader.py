@@ -1,4 +1,4 @@
-"""Reading a pad that holds several characters, one after another."""
+"""This module reads a pad that holds several characters, one after another."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -24,7 +24,7 @@ class PadText:
 
 
 class PadReader:
-    """`text` is None while the pad holds one drawing. `place` is the character in view."""
+    """Reads the pad once the pen rests. `text` is None while the pad holds just one drawing."""
 
     def __init__(self) -> None:
         self.text: PadText | None = None
@@ -34,6 +34,7 @@ class PadReader:
 
     @property
     def place(self) -> int:
+        """The number of the character that is in view."""
         count = len(self.text.retinas) if self.text else 1
         return min(int(self._seconds / min(CHARACTER_SECONDS, PAGE_SECONDS / count)), count - 1)
 

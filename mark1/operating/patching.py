@@ -1,4 +1,4 @@
-"""Patching the plugboard by hand. Each command can be undone, and gives a line to show."""
+"""These commands patch the plugboard by hand. Each can be undone, and returns a line to show."""
 
 from collections.abc import Callable, Mapping
 
@@ -21,7 +21,7 @@ def wires_of(machine: Machine, a_unit: int) -> dict[int, int]:
 
 
 def moved(wires: WireCounts, start: int, end: int) -> WireCounts:
-    """With one wire taken from the photocell `start` and plugged into `end`."""
+    """Return the wires with one taken from the photocell `start` and plugged into `end`."""
     sign = 1 if wires[start] > 0 else -1
     rest = {**wires, start: wires[start] - sign}
     return rest | {end: rest.get(end, 0) + sign}
@@ -37,16 +37,16 @@ def set_wires(operator: Operator, a_unit: int, wires: WireCounts, drag: object =
                 machine.patch(a_unit, cell, wires.get(cell, 0))
 
     operator.alter(Change(f"patching A-unit {a_unit}", drag), edit)
-    return _described(operator.machine, a_unit)
+    plus, minus = map(len, operator.machine.plugboard.wires_of(a_unit))
+    return f"The wires of A-unit {a_unit}: {plus} excitatory and {minus} inhibitory."
 
 
 def change_wires(operator: Operator, a_unit: int, cell: int, edit: Callable[[int], int]) -> str:
-    """`edit` gives the new count of wires at a photocell from the present one."""
+    """Change the count of wires at one photocell. `edit` gives the new count from the old."""
     wires = wires_of(operator.machine, a_unit)
     if not (count := edit(wires.get(cell, 0))) and cell not in wires:
         return f"A-unit {a_unit} has no wire from that photocell."
-    operator.alter(Change(f"patching A-unit {a_unit}"), lambda m: m.patch(a_unit, cell, count))
-    return _described(operator.machine, a_unit)
+    return set_wires(operator, a_unit, wires | {cell: count})
 
 
 def step_threshold(operator: Operator, a_unit: int, way: int) -> str:
@@ -68,8 +68,3 @@ def step_feed(operator: Operator, a_unit: int, way: int) -> str:
 def clear_board(operator: Operator) -> str:
     operator.take_up(rebuilding.unwired(operator.work), "clearing the plugboard")
     return "The board is clear: no wires, every threshold at 1 and every knob at zero."
-
-
-def _described(machine: Machine, a_unit: int) -> str:
-    plus, minus = map(len, machine.plugboard.wires_of(a_unit))
-    return f"The wires of A-unit {a_unit}: {plus} excitatory and {minus} inhibitory."

@@ -1,122 +1,112 @@
-"""Showing slowly what has been done at once."""
+"""The machine learns at once. A playback shows afterwards, slowly, what it went through."""
 
 import math
-from collections import deque
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from mark1.machine.machine import Machine
-from mark1.operating import wording
+from mark1.operating import explanation, wording
 from mark1.operating.cards import Card
-from mark1.operating.explanation import ExplanationStage, sentences
-from mark1.operating.run import Progress
+from mark1.operating.explanation import ExplanationStage
+from mark1.operating.run import Step
 from mark1.operating.teaching import Teaching
+from mark1.operating.wording import Line, sentence
+from mark1.operating.work import Work
 
-STEP_SECONDS, ALL_STEPS_SECONDS = 0.45, 1.8
-PAUSE_SECONDS = 1.2  # before a rehearsal, so that the correction is seen by itself
-STAGE_SECONDS = 0.22
+PULSE_SECONDS = 0.6  # for the knobs to turn through one pulse. The real pace is not recorded
+CORRECTION_SECONDS = 2.4  # the most for all the pulses of one correction
+PAUSE_SECONDS = 2.6  # before a rehearsal, so that the correction is seen by itself
+REHEARSED_SECONDS = 0.22  # for each card that is shown of a rehearsal
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """The machine as it stood, for so many seconds. With no card, the pad is before the camera."""
+    """One view of a step. With no `card`, the pad is before the camera."""
 
-    machine: Machine
-    card: Card | None
-    line: str
-    seconds: float
-    before: Machine  # as it was when this card came
-    rehearsal: bool = False
+    step: Step
+    line: Line
+    card: Card | None = None
+    seconds: float = PULSE_SECONDS
+    motors_ran: bool = True
     stage: ExplanationStage | None = None  # of an explanation
-    step: Progress | None = None  # the first that the motors take for this card
-    corrected: Machine | None = None  # as this card left it, before any rehearsal
-    explained: bool = False
+    rehearsal_follows: bool = False
+
+    @property
+    def work(self) -> Work:
+        return self.step.after if self.motors_ran else self.step.before
 
 
 class Playback:
-    def __init__(self) -> None:
-        self._moments: deque[Moment] = deque()
-        self._past: list[Moment] = []
-        self.elapsed = 0.0  # seconds of the present moment
+    """A list of moments, played in turn. The last one stays in view.
+
+    `showing` is the single showing of a card that EXPLAIN would take apart.
+    """
+
+    def __init__(self, moments: Sequence[Moment] = (), showing: Step | None = None) -> None:
+        self.moments, self.showing = moments, showing
+        self.place, self._elapsed = 0, 0.0
+        places = (place for place, moment in enumerate(moments) if moment.rehearsal_follows)
+        self.end_of_correction = next(places, None)
 
     @property
     def moment(self) -> Moment | None:
-        return self._moments[0] if self._moments else None
+        return self.moments[self.place] if self.moments else None
 
-    def add(self, moments: Iterable[Moment]) -> None:
-        self._moments.extend(moments)
+    @property
+    def at_end(self) -> bool:
+        return self.place >= len(self.moments) - 1
 
-    def update(self, seconds: float) -> None:
-        self.elapsed += seconds
-        if not self._moments or self.elapsed >= self._moments[0].seconds:
-            self.skip()
+    @property
+    def moment_is_over(self) -> bool:
+        return self._elapsed >= self.moments[self.place].seconds
 
-    def skip(self) -> None:
-        self.elapsed = 0.0
-        self._past = [*self._past, self._moments.popleft()] if self._moments else []
+    @property
+    def knobs_added(self) -> int:
+        """How many knobs each meter has added up so far, while that stage is being explained."""
+        if self.moment and self.moment.stage is ExplanationStage.ADDING:
+            return explanation.added_after(self._elapsed)
+        return 0
 
-    def back(self) -> None:
-        if self._past:
-            self.elapsed = 0.0
-            self._moments.appendleft(self._past.pop())
+    def update(self, seconds: float) -> bool:
+        """Let time pass, and return whether another moment has come."""
+        self._elapsed += seconds
+        if self.at_end or not self.moment_is_over:
+            return False
+        self.move(1)
+        return True
 
-    def clear(self) -> Moment | None:
-        """Drop what is left, and give the last of it, which says how things ended."""
-        last = self._moments[-1] if self._moments else None
-        self._moments.clear()
-        self.skip()
-        return last
+    def move(self, by: int) -> None:
+        self.place, self._elapsed = max(0, min(self.place + by, len(self.moments) - 1)), 0.0
 
-
-def mistake_and_correction(step: Progress, seconds: float) -> list[Moment]:
-    """A card of the deck, as the machine answered it and then as the motors left it."""
-    card, line = step.card, f"The card shows {step.card.label}. {wording.showing(step)}"
-    end = Moment(step.after, card, line, 0, step.before, step=step)
-    if not step.shown.corrected[0]:
-        return [end]
-    return [Moment(step.before, card, wording.mistake(step), seconds, step.before, step=step), end]
-
-
-def explained(end: Moment) -> list[Moment]:
-    """The step that led to `end`, in stages that each wait for the viewer."""
-    step = end.step
-    assert step
-    stages = [
-        Moment(
-            step.after if stage.turned else step.before,
-            end.card,
-            sentence,
-            math.inf,
-            step.before,
-            stage=stage,
-            step=step,
-        )
-        for stage, sentence in sentences(step).items()
-    ]
-    return [*stages, replace(end, explained=True)]
-
-
-def moments_of(lesson: Teaching) -> list[Moment]:
-    """Each step of the motors, and then some cards of the rehearsal."""
-    count, rehearsal = max(lesson.steps), lesson.rehearsal
-    before = lesson.steps[1].before
-    each = min(STEP_SECONDS, ALL_STEPS_SECONDS / len(lesson.steps))
-    moments = [
-        Moment(
-            step.after,
-            None,
-            wording.step(step, number, count),
-            each if number < count else PAUSE_SECONDS,
-            before,
-            step=lesson.steps[1],
-        )
-        for number, step in lesson.steps.items()
-        if number < count or rehearsal
-    ]
-    if rehearsal:
-        line = f"Rehearsing {wording.rehearsed(rehearsal)}…"
-        moments += [
-            Moment(s.after, s.card, line, STAGE_SECONDS, s.before, True) for s in rehearsal.stages
+    def explained(self) -> "Playback":
+        """Return a playback that takes the showing apart in stages, and then goes on as this."""
+        assert self.showing
+        rest = [moment for moment in self.moments if moment.motors_ran]
+        stages = [
+            Moment(
+                self.showing, line, rest[0].card, math.inf, stage >= ExplanationStage.MOTORS, stage
+            )
+            for stage, line in explanation.lines(self.showing, more=len(rest) > 1).items()
         ]
-    end = Moment(lesson.machine, None, wording.lesson(lesson), 0, before, step=lesson.steps[1])
-    return [*moments, replace(end, corrected=lesson.steps[count].after)]
+        return Playback(stages + rest)
+
+
+def of_card(step: Step, seconds: float) -> Playback:
+    """Show a card of the deck as it was answered, for so many seconds, and then as corrected."""
+    line = sentence("step.card", label=step.card.label) + wording.account(step)
+    moments = [Moment(step, line, step.card)]
+    if step.pulsed:
+        moments.insert(0, Moment(step, wording.before_pulse(step), step.card, seconds, False))
+    return Playback(moments, step)
+
+
+def of_lesson(lesson: Teaching) -> list[Moment]:
+    """Show each pulse of the correction, and then some cards of the rehearsal."""
+    seconds = min(PULSE_SECONDS, CORRECTION_SECONDS / len(lesson.correction))
+    moments = [Moment(step, wording.account(step), None, seconds) for step in lesson.correction]
+    if lesson.rehearsal:
+        line = moments[-1].line + sentence("rehearsal.follows")
+        moments[-1] = replace(moments[-1], line=line, seconds=PAUSE_SECONDS, rehearsal_follows=True)
+        for step in lesson.rehearsal:
+            moments.append(Moment(step, wording.rehearsing(step), step.card, REHEARSED_SECONDS))
+        moments.append(Moment(lesson.rehearsal[-1], wording.lesson(lesson)))
+    return moments

@@ -1,4 +1,4 @@
-"""Changes that take a new machine: other classes, other wires, another preset or deck."""
+"""These changes need a new machine: other classes, other wires, another preset or deck."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -18,10 +18,18 @@ from mark1.stimuli.built_in import classes_of
 from mark1.stimuli.deck import Deck
 
 
-def with_classes(work: Work, classes: Sequence[Label], source: str | None) -> Work:
-    """The same wires. Classes keep what they learned, if each has an R-unit of its own.
+def keeps_all(machine: Machine) -> bool:
+    """Return whether each class has knobs of its own, which a change of classes leaves alone."""
+    return machine.settings.source_sets == "shared" and machine.settings.code == "one-hot"
 
-    Disjoint source sets do better retrained, so they keep it only where the cards are not at hand.
+
+def with_classes(
+    work: Work, classes: Sequence[Label], source: str | None, can_retrain: bool = True
+) -> Work:
+    """Return a machine with the same wires and other classes, which keep their knobs if they can.
+
+    Disjoint source sets must be shared out afresh, and do better if they are retrained from zero.
+    So they keep some of their knobs only if they cannot be retrained.
     """
     old = work.machine
     machine = old.for_classes(classes)
@@ -30,20 +38,22 @@ def with_classes(work: Work, classes: Sequence[Label], source: str | None) -> Wo
     kept = [rows[name] for name in names if name in rows]
     shared = old.settings.source_sets == "shared"
     one_hot = old.settings.code == machine.settings.code == "one-hot"
-    if not (kept and one_hot and (shared or (work.from_decks and not source))):
-        return Work(machine, source, work.drawings)
+    if not (kept and one_hot and (shared or not can_retrain)):
+        return work.restarted(machine, source)
     # A new class starts no higher than the mean of the others, so that it wins no card from them.
-    start = shared * np.floor(np.mean(kept, axis=0) / old.settings.step) * old.settings.step
+    start = np.floor(np.mean(kept, axis=0) / old.settings.step) * old.settings.step
+    if not shared:
+        start[:] = 0
     weights = np.array([rows.get(name, start) for name in names])
     if not shared:
         machine = old.for_classes(classes, _sparing_feeds(weights))
     machine.set_weights(weights)
-    machine.presentations = old.presentations
+    machine.state = replace(machine.state, presentations=old.presentations, seen=old.state.seen)
     return replace(work, machine=machine, source=source)
 
 
 def _sparing_feeds(weights: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Equal source sets, in which each R-unit keeps the A-units that it has turned furthest."""
+    """Share out the A-units equally, so that each R-unit keeps those it has turned furthest."""
     r_units, a_units = weights.shape
     feeds, shares = np.full(a_units, -1), np.bincount(np.arange(a_units) % r_units)
     for r_unit, row in enumerate(abs(weights)):
@@ -56,25 +66,25 @@ def _sparing_feeds(weights: NDArray[np.float64]) -> NDArray[np.intp]:
 
 def afresh(work: Work, classes: Sequence[Label]) -> Work:
     machine = Machine(classes, **_departures(work.machine))
-    return Work(machine, decks.suiting(machine.classes), work.drawings)
+    return work.restarted(machine, decks.suiting(machine.classes))
 
 
 def rewired(work: Work) -> Work:
     settings = _departures(work.machine)
     settings["seed"] = (work.machine.settings.seed + 1) % 2**63
-    return Work(Machine(work.machine.classes, **settings), work.source, work.drawings)
+    return work.restarted(Machine(work.machine.classes, **settings), work.source)
 
 
 def unwired(work: Work) -> Work:
-    """A machine with no wires, whose A-units each fire on one lit wire."""
+    """Return a machine with no wires, whose A-units each fire on one lit wire."""
     units, settings = len(work.machine.plugboard), _departures(work.machine)
     wiring, thresholds = np.zeros((units, CELLS), np.int8), np.ones(units)
     machine = Machine(work.machine.classes, wiring=wiring, thresholds=thresholds, **settings)
-    return Work(machine, work.source, work.drawings)
+    return work.restarted(machine, work.source)
 
 
 def with_preset(work: Work, preset: str) -> Work:
-    """Letters go with it: the whole alphabet for a wide machine, and four for that of 1960."""
+    """Return a machine of another preset. A wide one gets all 26 letters, and that of 1960 four."""
     settings = {
         name: value
         for name, value in _departures(work.machine).items()
@@ -87,11 +97,11 @@ def with_preset(work: Work, preset: str) -> Work:
         source = decks.FIRST
     if source and source != work.source:
         classes = _with_own(classes_of(source), work)
-    return Work(Machine(classes, **settings | {"preset": preset}), source, work.drawings)
+    return work.restarted(Machine(classes, **settings | {"preset": preset}), source)
 
 
 def with_deck(work: Work, source: str, deck: Deck) -> Work:
-    """The deck's classes, and the framing that it needs. The machine stays if it has them."""
+    """Give the machine the deck's classes and framing. If it has those classes, it is kept."""
     machine, settings = work.machine.copy(), work.machine.settings
     if deck.framing or settings.framing == "fixed":
         machine.change(framing=deck.framing or presets.PRESETS[settings.preset]["framing"])
@@ -104,7 +114,7 @@ def with_deck(work: Work, source: str, deck: Deck) -> Work:
 
 
 def _with_own(classes: Sequence[str], work: Work) -> list[Label]:
-    """A deck's classes, and those that the visitor has added to the present deck's."""
+    """Return a deck's classes, and those that the user has added to the present deck's."""
     if work.source and is_built_in(work.source):
         own = set(work.classes) - set(classes_of(work.source))
     else:
@@ -115,6 +125,6 @@ def _with_own(classes: Sequence[str], work: Work) -> list[Label]:
 
 
 def _departures(machine: Machine) -> dict[str, Any]:
-    """The machine's preset, and the settings in which it departs from it."""
+    """Return the machine's preset, and the settings in which it departs from it."""
     settings = machine.settings
     return presets.departures(settings, len(machine.classes)) | {"preset": settings.preset}

@@ -1,86 +1,135 @@
-"""A training run that goes a few cards at a time, and the pace at which they come."""
+"""A run trains a machine a few cards at a time, and reports each stretch as a `Step`.
+
+All of the panel's training goes through it: the deck, a correction and a rehearsal.
+"""
 
 import math
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cached_property
 
 import numpy as np
 
 from mark1.machine.machine import Machine
-from mark1.machine.report import Report
-from mark1.machine.trainer import Shown, Training
 from mark1.operating.cards import Card, Cards
-from mark1.operating.decks import DeckOptions
+from mark1.operating.snapshot import Snapshot
+from mark1.operating.work import Work
 
 RISING = 0.0
 SPEEDS = (RISING, 1 / 3, 1.0, 4.0, 15.0, 60.0, 250.0, 1000.0, 4000.0, math.inf)  # cards a second
 FIRST_RATE, DOUBLING = 4.0, 0.4  # a rising speed: cards a second, and seconds to double
-BATCH_SECONDS = 0.0005
+FEWEST_PER_FRAME = 256  # cards, at full speed
+FRAME_SECONDS = 0.008  # about how long the trainer works between two frames
 
 
-class Progress(NamedTuple):
-    """Some cards have been shown, of which `card` was the last."""
+class Act(Enum):
+    """What made the motors run."""
 
-    before: Machine
-    after: Machine
-    shown: Shown
+    DECK = "deck"
+    CORRECTION = "correction"
+    REHEARSAL = "rehearsal"
+    HAND = "hand"
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """What became of the work while some cards were shown, of which `card` was the last."""
+
+    act: Act
+    before: Work
+    after: Work
     card: Card
+    cards: int = 1
+    answer: int = -1  # the class that was answered to the first card
+    pulsed: bool = True
+    for_margin: bool = False  # a pulse came of the margin alone; known for single showings
 
-
-class DeckRun:
-    """It trains a machine of its own, and hands out copies."""
-
-    _own: Machine
-    _latest: Machine  # the copy that was last handed out
-    _training: Training
-
-    def __init__(self, machine: Machine, cards: Cards, options: DeckOptions) -> None:
-        self.cards, self._options, self._batch = cards, options, 64
-        self._take(machine)
-
-    @property
-    def report(self) -> Report:
-        return self._training.report
-
-    @property
-    def done(self) -> bool:
-        return self._training.done
-
-    def goes_on(self, machine: Machine, cards: Cards) -> bool:
-        """Whether this run is unfinished, and the machine has seen no other cards since."""
-        same = cards is self.cards and machine.presentations == self._latest.presentations
-        return same and not self.done
-
-    def advance(self, machine: Machine, count: int, enough: Callable[[], bool]) -> Progress:
-        """Show `count` cards, or fewer once `enough` says so."""
-        if machine is not self._latest:  # a knob or a switch has been turned
-            passes = self.report.history
-            self._take(machine)
-            self.report.history.extend(passes)
-        batches: list[Shown] = []
-        while count and not self.done and not (batches and enough()):
-            began = time.perf_counter()
-            batches.append(self._training.advance(min(count, self._batch)))
-            count -= len(batches[-1].cards)
-            if time.perf_counter() - began > 2 * BATCH_SECONDS:
-                self._batch = max(64, self._batch // 2)
-            elif count and time.perf_counter() - began < BATCH_SECONDS:
-                self._batch = min(2**16, self._batch * 2)
-        shown = Shown(*map(np.concatenate, zip(*batches, strict=True)))
-        self._latest = self._own.copy()
-        return Progress(machine, self._latest, shown, self.cards.card(int(shown.cards[-1])))
-
-    def _take(self, machine: Machine) -> None:
-        cards, options = self.cards, self._options
-        self._latest, self._own = machine, machine.copy()
-        self._training = self._own.training(
-            cards.retinas, cards.labels, options.epochs, options.shuffle
+    def then(self, later: "Step") -> "Step":
+        """Return this step and a later one, joined into one."""
+        return replace(
+            self,
+            after=later.after,
+            card=later.card,
+            cards=self.cards + later.cards,
+            pulsed=self.pulsed or later.pulsed,
+            for_margin=self.for_margin or later.for_margin,
         )
+
+    @property
+    def was(self) -> Snapshot:
+        return Snapshot.of(self.before.machine, self.card.retina)
+
+    @cached_property
+    def now(self) -> Snapshot:
+        return Snapshot.of(self.after.machine, self.card.retina, self.before.machine)
+
+    @property
+    def target(self) -> int:
+        return self.after.classes.index(self.card.label)
+
+    @property
+    def lamps_right(self) -> bool:
+        """Whether the card now gets the right answer, and lights just the lamps of its class."""
+        wanted = self.after.machine.codes[self.target]
+        return self.now.answer == self.target and np.array_equal(self.now.lamps, wanted)
+
+
+class Run:
+    """Remembers its place in the cards. The work may be changed between one step and the next."""
+
+    def __init__(
+        self, act: Act, work: Work, cards: Cards, epochs: int = 1, shuffle: bool = True
+    ) -> None:
+        self.act, self.cards, self.machine = act, cards, work.machine.copy()
+        self.training = self.machine.training(cards.retinas, cards.labels, epochs, shuffle)
+        self.cards_per_frame = FEWEST_PER_FRAME
+
+    def advance(self, before: Work, count: int) -> Step:
+        """Show the work's machine the next `count` cards."""
+        began, usual = time.perf_counter(), before.machine.settings
+        rule = usual.model_copy(update={"margin": 0.0, "shake": 0.0}) if before.plain else usual
+        self.machine.state = replace(before.machine.state, settings=rule)
+        shown = self.training.advance(count)
+        (machine := self.machine.copy()).state = replace(self.machine.state, settings=usual)
+        after = before.trained_to(machine, shown.right, from_deck=self.act is Act.DECK)
+        cards, pulsed = len(shown.cards), bool(shown.corrected.any())
+        card = self.cards.card(shown.cards[-1])
+        for_margin = cards == 1 and pulsed and _needed_margin(before, card, machine)
+        rate = cards / (time.perf_counter() - began)
+        self.cards_per_frame = max(FEWEST_PER_FRAME, int(rate * FRAME_SECONDS))
+        return Step(self.act, before, after, card, cards, int(shown.answers[0]), pulsed, for_margin)
+
+    def steps(self, work: Work, count: int) -> Iterator[Step]:
+        """Go to the end, `count` cards at a time. Each step covers the whole run so far."""
+        yield (so_far := self.advance(work, count))
+        while not self.training.done:
+            yield (so_far := so_far.then(self.advance(so_far.after, count)))
+
+
+def same_knobs(one: Machine, other: Machine) -> bool:
+    """Return whether every shaft stands alike in both, and every motor within its slack."""
+    first, second = one.potentiometers, other.potentiometers
+    return all(
+        map(np.array_equal, (first.positions, first.slack), (second.positions, second.slack))
+    )
+
+
+def _needed_margin(before: Work, card: Card, after: Machine) -> bool:
+    """Return whether one showing of a card would have gone otherwise with no margin.
+
+    All chance follows the count of cards shown, so a twin of the machine meets the same noise.
+    """
+    if not before.margin:
+        return False
+    (twin := before.machine.copy()).change(margin=0)
+    twin.train(card.retina, [card.label], epochs=1)
+    return not same_knobs(twin, after)
 
 
 class Pace:
-    """How many cards come due as time passes."""
+    """Works out how many cards come due as time passes."""
 
     def __init__(self) -> None:
         self.speed = RISING

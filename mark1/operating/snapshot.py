@@ -1,4 +1,4 @@
-"""One look at the machine: everything that the lamps, knobs and needles are about to show."""
+"""A snapshot is one look at the machine: what its lamps, knobs and needles are about to show."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mark1.hardware.retina import as_retinas, expose
 from mark1.hardware.settings import CELLS, SIDE
+from mark1.machine.classes import label_text
 from mark1.machine.machine import Machine
 
 
@@ -20,9 +21,8 @@ class Snapshot:
     sums: NDArray[np.float64]
     lamps: NDArray[np.bool_]
     answer: int
-    before: Machine | None = None  # as it was when this card came, if motors have run since
-    corrected: Machine | None = None  # as this card left it, before any rehearsal
-    added: int | None = None  # of each meter's firing knobs, while they are added up slowly
+    before: Machine | None = None  # the machine before the act that is in view
+    added: int | None = None  # how many knobs each meter has added, while that is shown slowly
 
     @classmethod
     def of(
@@ -35,30 +35,24 @@ class Snapshot:
         return cls(machine, retina, cells, firing, sums, lamps, int(answer), before)
 
     @cached_property
-    def dead(self) -> NDArray[np.bool_]:
-        return self.machine.dead_units
-
-    @cached_property
     def weights(self) -> NDArray[np.float64]:
         return self.machine.weights
 
     @cached_property
     def turned(self) -> NDArray[np.float64]:
-        """(R, A): how far each knob has turned since this card came."""
+        """(R, A): how far each knob has turned in the act that is in view."""
         if self.before is None:
             return np.broadcast_to(0.0, self.weights.shape)
         return self.weights - self.before.weights
 
     @cached_property
-    def corrections(self) -> NDArray[np.float64]:
-        """As `turned`, without what a rehearsal has done, which is a little to every knob."""
-        if self.before and self.corrected:
-            return self.corrected.weights - self.before.weights
-        return self.turned
-
-    @cached_property
     def confidence(self) -> float:
         return float(self.machine.confidence(self.retina)[0])
+
+    @property
+    def name(self) -> str | None:
+        """The name of the class that is answered."""
+        return label_text(self.machine.classes[self.answer]) if self.answer >= 0 else None
 
     @property
     def runner_up(self) -> int:
@@ -66,14 +60,11 @@ class Snapshot:
         return next(int(c) for c in np.argsort(-agreement, kind="stable") if c != self.answer)
 
     def terms(self, r_unit: int) -> NDArray[np.intp]:
-        """The firing A-units whose knobs an R-unit adds up."""
-        return np.flatnonzero(self.firing & self.machine.potentiometers.wired[r_unit])
+        """Return the firing A-units whose knobs an R-unit adds up."""
+        return np.flatnonzero(self.firing & self.machine.wired[r_unit])
 
     def why(self) -> NDArray[np.float64]:
-        """(400,): how much of its lead over the runner-up the answer owes to each lit photocell.
-
-        That is what the lead would lose if this photocell alone went dark.
-        """
+        """Return, for each photocell, how much of its lead the answer would lose without it."""
         machine, lit, owed = self.machine.copy(), np.flatnonzero(self.cells), np.zeros(CELLS)
         machine.change(noise=0)  # the cells have had theirs
         retinas = np.tile(self.cells, (len(lit), 1))

@@ -1,4 +1,4 @@
-"""The operator that `mark1 panel` starts with."""
+"""This module makes the operator that `mark1 panel` starts with."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,9 +13,13 @@ from mark1.stimuli.built_in import classes_of
 
 
 def starting_operator(
-    saved: Path | None, source: str | None, options: decks.DeckOptions, settings: dict[str, Any]
+    saved: Path | None,
+    source: str | None,
+    options: decks.DeckOptions,
+    settings: dict[str, Any],
+    plain: bool = False,
 ) -> Operator:
-    """For a saved machine or work, or else a new machine. With no deck named it is that of 1960."""
+    """Open a saved machine or work, or else build a machine: for a deck, or that of 1960."""
     loader = decks.DeckLoader(options)
     source = source and loader.accept(source)
     if saved:
@@ -30,4 +34,4 @@ def starting_operator(
     else:
         source = decks.FIRST if settings.get("preset", "mark1") == "mark1" else decks.ALPHABET
         work = Work(Machine(classes_of(source), **settings), source)
-    return Operator(work, loader=loader)
+    return Operator(replace(work, plain=plain or work.plain), loader=loader)

@@ -1,230 +1,264 @@
-"""The plain line that says what has just happened."""
+"""These functions choose the sentences that say what has happened, and the facts that fill them.
 
-from collections.abc import Sequence
+The words themselves are in words.toml, so that they can be replaced by those of another language.
+Every count is taken from the weights before and after, and never from what the rule intended.
+"""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from mark1.errors import Mark1Error
 from mark1.hardware.presets import R_UNITS_1960
-from mark1.machine.classes import label_text
 from mark1.machine.confidence import is_doubtful
 from mark1.machine.machine import Machine
 from mark1.machine.report import Report
+from mark1.machine.trainer import Training
 from mark1.operating import decks
-from mark1.operating.run import DeckRun, Progress
+from mark1.operating.cards import Card
+from mark1.operating.run import Act, Step
 from mark1.operating.snapshot import Snapshot
-from mark1.operating.teaching import Rehearsal, Teaching
+from mark1.operating.teaching import Teaching
 from mark1.operating.work import Work
 from mark1.plural import counted
 from mark1.reading import Page
 from mark1.stimuli.registry import BEYOND_SMALL_FIELDS
 
-WELCOME = "Draw on the pad and press TEACH, or press RUN to train on a deck."
-EXPLAIN_WHICH = (
-    "Press the TEACH key for your drawing, and that step will be explained. "
-    "Or press EXPLAIN again, for a card of the deck."
-)
+Line = list[tuple[str, dict[str, object]]]  # for each sentence, its key and its facts
 MINUS = "\N{MINUS SIGN}"
 
 
-def welcome(machine: Machine) -> str:
-    small = machine.settings.preset == "mark1" and len(machine.classes) <= R_UNITS_1960
-    return WELCOME + " For the whole alphabet, press WIDE." * small
+class Wording:
+    """Turns keys and facts into text. `table` has the sections and keys of words.toml."""
+
+    def __init__(self, table: Mapping[str, Mapping[str, str]]) -> None:
+        self.table = table
+
+    def __call__(self, key: str, /, **facts: object) -> str:
+        section, name = key.split(".")
+        shown = {name: f"{n:,}" if isinstance(n, int) else n for name, n in facts.items()}
+        return self.table[section][name].format_map(shown)
+
+    def line(self, line: Line | str) -> str:
+        if isinstance(line, str):
+            return line
+        return " ".join(self(key, **facts) for key, facts in line).strip()
+
+
+ENGLISH = Wording(tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")))
+
+
+def sentence(key: str, **facts: object) -> Line:
+    """Return a line of one sentence. Lines are joined with +."""
+    return [(key, facts)]
 
 
 def signed(value: float, plus: str = "+") -> str:
+    """Write a number with its sign, and with no more digits than a meter has room for."""
     digits = f"{abs(value):,.0f}" if abs(value) >= 1000 else f"{round(abs(value), 3):.4g}"
     return f"{MINUS if value < 0 else plus if value else ''}{digits}"
+
+
+def percent(share: float) -> str:
+    """Write a share as a percentage, rounded down so that 100% means all."""
+    return f"{int(round(1000 * share, 6)) / 10:g}%"
 
 
 def response_name(machine: Machine, r_unit: int) -> str:
     return str(machine.classes[r_unit]) if machine.settings.code == "one-hot" else f"R{r_unit + 1}"
 
 
-def percent(share: float) -> str:
-    """Rounded down, so that 100% means all."""
-    return f"{int(round(1000 * share, 6)) / 10:g}%"
-
-
-def listed(names: Sequence[object]) -> str:
-    *others, last = map(str, names)
-    if len(others) > 4:
-        return f"{len(names)} responses"
-    return f"{', '.join(others)} and {last}" if others else last
+def response_names(machine: Machine, chosen: ArrayLike) -> str:
+    """List the first few of the chosen R-units."""
+    names = [response_name(machine, r_unit) for r_unit in np.flatnonzero(chosen).tolist()]
+    return ", ".join(names if len(names) <= 6 else [*names[:5], "…"])
 
 
 def complaint(error: Mark1Error | OSError) -> str:
-    """An error's message, made to stand alone. One that opens with a file name keeps its case."""
-    text = (
-        f"cannot use {error.filename}: {error.strerror}"
-        if isinstance(error, OSError)
-        else str(error)
-    )
-    opening = text.partition(" ")[0]
-    return (text[:1].upper() + text[1:] if opening.isalpha() else text).rstrip(".") + "."
+    """Make a sentence of an error's message. One that opens with a file name keeps its case."""
+    text = str(error)
+    if isinstance(error, OSError):
+        text = f"cannot use {error.filename}: {error.strerror}"
+    if text.partition(" ")[0].isalpha():
+        text = text[0].upper() + text[1:]
+    return text.rstrip(".") + "."
 
 
-def named_by(typed: str, classes: list[str]) -> list[str]:
-    """The class of that name, or those that begin so, or the one in that place."""
-    if typed in classes:
-        return [typed]
-    for part in (slice(None), slice(len(typed))):
-        if alike := [name for name in classes if name[part].casefold() == typed.casefold()]:
-            return alike
-    if any(name.isdigit() for name in classes):
-        return []
-    return [name for digit, name in zip("1234567890", classes, strict=False) if digit == typed]
+# Reading
 
 
-def unclear_key(letter: str, names: Sequence[str]) -> str:
-    if not names:
-        return f"No class is called {letter}. CLASSES can add one."
-    some = listed(names) if len(names) < 5 else f"{len(names)} classes"
-    return (
-        f"The key {letter} fits {some}, so nothing was taught. Press the TEACH key that you mean."
-    )
+def welcome(machine: Machine) -> Line:
+    line = sentence("welcome.start")
+    if machine.settings.preset == "mark1" and len(machine.classes) <= R_UNITS_1960:
+        line += sentence("welcome.wide")
+    return line
 
 
-def reading(machine: Machine, snapshot: Snapshot) -> str:
+def reading(snapshot: Snapshot) -> Line:
+    """Say what the machine makes of the drawing on the pad."""
+    machine = snapshot.machine
     if not snapshot.cells.any():
-        return "No photocell is lit, so there is no answer."
-    if not snapshot.weights.any():
-        return "No answer: it has learned nothing yet. Press TEACH to say what this is."
-    if snapshot.answer < 0:
-        return "No answer: the strongest responses are level."
-    name, lit = machine.classes[snapshot.answer], np.flatnonzero(snapshot.lamps)
-    if np.array_equal(snapshot.lamps, machine.codes[snapshot.answer]):
-        doubt = f", but is in doubt: {machine.classes[snapshot.runner_up]} comes close"
-        doubt *= is_doubtful(snapshot.confidence)
-        return f"It reads {name}{doubt}. TEACH it if that is wrong, or take a NEW CARD."
-    if machine.settings.code == "binary":
-        return f"The lamps spell no class. The nearest code is that of {name}."
-    if not len(lit):
-        return f"No lamp is lit. The strongest response is {name}."
-    return (
-        f"Lamps are lit for {listed([machine.classes[r] for r in lit])}. The strongest is {name}."
-    )
-
-
-def several(page: Page, place: int) -> str:
-    """Of a pad with several characters, of which the one at `place` is before the camera."""
-    if place < len(page.characters) - 1:
-        return f"It sees one character at a time. This is {place + 1} of {len(page.characters):,}…"
-    text = " / ".join(page.text.splitlines())
-    text = text if len(text) <= 40 else f"{text[:40]}…"
-    return f"It read “{text}”, one character after another. TEACH would take it as one drawing."
-
-
-def holding(label: str, snapshot: Snapshot) -> str:
-    if snapshot.answer < 0:
-        return f"The card shows {label}, and it gives no answer."
-    name = snapshot.machine.classes[snapshot.answer]
-    return f"The card shows {label}, and it reads {name}. WHY shows which photocells say so."
-
-
-def mistake(progress: Progress) -> str:
-    """A card's answer, while the motors have yet to run."""
-    line = f"The card shows {progress.card.label}, and it answers {_answer(progress)}"
-    if progress.before.settings.procedure == "spontaneous":
-        return f"{line}, with no teacher to heed…"
-    return f"{line}: {'right' if progress.shown.right[0] else 'wrong'}…"
-
-
-def showing(progress: Progress) -> str:
-    """What the machine answered to one card, and what its motors then did."""
-    machine, given, right = progress.after, _answer(progress), progress.shown.right[0]
-    turned = machine.weights - progress.before.weights
-    up, down = int((turned > 0).sum()), int((turned < 0).sum())
-    if up or down:
-        motors = f"Turned {counted(up, 'potentiometer')} up and {down:,} down."
+        key = "unlit"
+    elif snapshot.answer < 0:
+        key = "tie" if snapshot.weights.any() else "untrained"
+    elif np.array_equal(snapshot.lamps, machine.codes[snapshot.answer]):
+        key = "doubtful" if is_doubtful(snapshot.confidence) else "sure"
+    elif machine.settings.code == "binary":
+        key = "no_code"
     else:
-        motors = "Nothing had to turn." if right else "No potentiometer could turn."
-    if machine.settings.procedure == "spontaneous":
-        return f"Answered {given}, with no teacher to heed. {motors}"
-    if right and (up or down) and machine.settings.procedure == "correct":
-        return f"Answered {given}: right, but not firmly. {motors}"
-    if (up or down) and not right:  # the answer on show is by now that of the turned knobs
-        (now,) = machine.predict(progress.card.retina)
-        now = "nothing" if now is None else label_text(now)
-        then = f"but it still reads {now}" if now == given else f"and now it reads {now}"
-        return f"It had answered {given}. {motors[:-1]}, {then}."
-    return f"Answered {given}{': right' if right else ''}. {motors}"
+        key = "lamps" if snapshot.lamps.any() else "no_lamp"
+    names, runner_up = response_names(machine, snapshot.lamps), machine.classes[snapshot.runner_up]
+    return sentence(f"reading.{key}", answer=snapshot.name, runner_up=str(runner_up), names=names)
 
 
-def step(progress: Progress, number: int, count: int) -> str:
-    return f"Step {number} of {count}. " * (count > 1) + showing(progress)
+def card_read(card: Card, snapshot: Snapshot) -> Line:
+    key = "reading.card" if snapshot.answer >= 0 else "reading.card_unanswered"
+    return sentence(key, label=card.label, answer=snapshot.name)
 
 
-def rehearsed(rehearsal: Rehearsal) -> str:
-    cards = f" and {counted(rehearsal.deck_cards, 'card')} of the deck" * bool(rehearsal.deck_cards)
-    return f"your {counted(rehearsal.drawings, 'drawing')}{cards}"
+def several(page: Page, place: int) -> Line:
+    """Speak of a pad with several characters, of which the one at `place` is in view."""
+    if place < len(page.characters) - 1:
+        return sentence("pad.one_of_several", number=place + 1, count=len(page.characters))
+    text = " / ".join(page.text.splitlines())
+    return sentence("pad.several", text=text if len(text) <= 40 else f"{text[:40]}…")
 
 
-def lesson(lesson: Teaching) -> str:
-    first, count = lesson.steps[1], max(lesson.steps)
-    label, line = first.card.label, showing(first)
-    if count > 1:
-        unclear = ", but not clearly" * bool(first.shown.right[0])
-        line = f"It had answered {_answer(first)}{unclear}. The motors took {count:,} steps"
-        line += f", and now it reads {label}{' clearly' * bool(unclear)}." if lesson.right else "."
-    if not lesson.right and first.after.settings.procedure != "spontaneous":
-        return f"{line} It still does not read {label}: the motors could do no more."
-    return f"{line} Then it rehearsed {rehearsed(lesson.rehearsal)}." if lesson.rehearsal else line
+# Learning
 
 
-def _answer(progress: Progress) -> str:
-    answer = progress.shown.answers[0]
-    return "nothing" if answer < 0 else label_text(progress.after.classes[answer])
+def _answered(section: str, step: Step) -> Line:
+    if step.answer < 0:
+        key = "none"
+    elif step.before.machine.settings.procedure == "spontaneous":
+        key = "no_teacher"
+    else:
+        key = "right" if step.answer == step.target else "wrong"
+    answer = step.before.classes[step.answer]
+    return sentence(f"{section}.{key}", label=step.card.label, answer=answer)
 
 
-def passing(run: DeckRun, epochs: int) -> str:
-    cards = counted(len(run.cards), "card")
-    return f"Pass {run.report.epochs + 1} of at most {epochs}, through {cards}."
+def _turned(section: str, step: Step) -> Line:
+    up, down = int((step.now.turned > 0).sum()), int((step.now.turned < 0).sum())
+    if not step.pulsed:
+        return sentence("turned.leaked" if up or down else "turned.no_pulse", knobs=up + down)
+    if not (up or down):
+        return sentence("turned.no_motion")
+    key = f"{section}.once" if step.cards == 1 else f"{section}.repeatedly"
+    return sentence(key, showings=step.cards, knobs=up + down, up=up, down=down)
 
 
-def ending(report: Report, source: str | None = None, advising: bool = True) -> str:
-    last, advice = report.history[-1], "Now draw something for it to read."
+def margin(key: str, work: Work) -> Line:
+    """Name the margin, if one is in force."""
+    return sentence(key, margin=f"{work.margin:g}") if work.margin else []
+
+
+def outcome(now: Snapshot, earlier: int) -> Line:
+    """Say what the machine reads, beside the class that it answered `earlier`."""
+    if now.answer < 0:
+        return sentence("outcome.none")
+    return sentence("outcome.still" if now.answer == earlier else "outcome.now", answer=now.name)
+
+
+def before_pulse(step: Step) -> Line:
+    return _answered("step", step)
+
+
+def account(step: Step) -> Line:
+    """Say what the machine answered, which knobs then turned, and what it answers now."""
+    line = _answered("answered", step) + _turned("turned", step)
+    if step.for_margin:
+        line += margin("turned.margin", step.before)
+    if not step.answer == step.now.answer == step.target:
+        line += outcome(step.now, step.answer)
+    by_teach = step.act is Act.CORRECTION and step.after.machine.settings.procedure != "spontaneous"
+    if by_teach and step.after.plain and not step.lamps_right:
+        line += sentence("outcome.lamps")
+    return line
+
+
+def _rehearsed(key: str, step: Step) -> Line:
+    line = sentence(key, cards=step.cards, knobs=int(np.count_nonzero(step.now.turned)))
+    return line + margin("rehearsal.margin", step.before)
+
+
+def rehearsing(step: Step) -> Line:
+    return _rehearsed("rehearsal.so_far", step)
+
+
+def lesson(lesson: Teaching) -> Line:
+    """Give the account of a whole TEACH, in which each of its two acts is counted by itself."""
+    correction, last = lesson.correction[-1], lesson.last
+    if not lesson.rehearsal:
+        return account(correction)
+    line = _answered("answered", correction) + _turned("turned", correction)
+    line += _rehearsed("rehearsal.deck" if lesson.with_deck else "rehearsal.drawings", last)
+    return line + outcome(last.now, correction.answer)
+
+
+def sum_changed(key: str, step: Step, r_unit: int) -> Line:
+    before, after = signed(step.was.sums[r_unit]), signed(step.now.sums[r_unit])
+    return sentence(key, name=response_name(step.now.machine, r_unit), before=before, after=after)
+
+
+def pushed(step: Step, r_unit: int) -> Line:
+    """Give the account of a meter's plus or minus key."""
+    lamp = sentence("hand.lamp_on" if step.now.lamps[r_unit] else "hand.lamp_off")
+    return _turned("hand", step) + sum_changed("hand.sum", step, r_unit) + lamp
+
+
+def passing(training: Training, work: Work) -> Line:
+    number, cards = training.report.epochs + 1, len(training.retinas)
+    line = sentence("run.passing", number=number, passes=training.epochs, cards=cards)
+    return line + margin("run.margin", work)
+
+
+def ending(report: Report, source: str | None = None) -> Line:
+    """Say how a run ended and, if it went badly, name the likely cause."""
+    last, advice = report.history[-1], sentence("run.invitation")
     if report.converged and not last.errors:
-        return f"Finished: pass {report.epochs} needed no correction. {advice}"
-    passes, right = counted(report.epochs, "pass"), last.cards - last.errors
-    result = f"Stopped after {passes}. The last had {right:,} of {last.cards:,} cards right."
-    if advising and report.causes:
+        return sentence("run.finished", number=report.epochs) + advice
+    if report.causes and (name := (source or "").partition(":")[0]) in BEYOND_SMALL_FIELDS:
+        advice = sentence("run.beyond", name=name)
+    elif report.causes:
         cause = report.causes[0].words(brief=True, wide="WIDE")
-        advice = f"{cause[0].upper()}{cause[1:]}."
-        if (name := (source or "").partition(":")[0]) in BEYOND_SMALL_FIELDS:
-            advice = f"No A-unit sees enough of such a card: see mark1 experiment {name}."
-    return f"{result} {advice}"
+        advice = sentence("run.cause", cause=cause[0].upper() + cause[1:])
+    right = last.cards - last.errors
+    return sentence("run.stopped", number=report.epochs, right=right, cards=last.cards) + advice
 
 
-def damage(machine: Machine) -> str:
-    dead = machine.dead_units
-    line = f"Knocked out: {dead.sum():,} of {len(dead):,} A-units."
-    return line if dead.any() else "Every A-unit is working."
+# Changes that only the full panel can make. It speaks English.
+
+
+def dead_units(machine: Machine) -> str:
+    return f"Knocked out: {machine.dead_units.sum():,} of {machine.settings.a_units:,} A-units."
 
 
 def new_machine(work: Work) -> str:
-    s, classes, taught = work.machine.settings, len(work.classes), len(work.usable_drawings)
-    line = f"A new machine: {s.a_units:,} A-units wired from seed {s.seed}, {classes} classes"
-    line += f" in a binary code on {work.machine.r_units} R-units" * (s.code == "binary")
-    shown = [f"your {counted(taught, 'drawing')}"] * bool(taught) + ["the deck"] * bool(
-        work.from_decks
-    )
-    line += f", retrained on {' and '.join(shown)}" * bool(shown)
+    settings, classes = work.machine.settings, len(work.classes)
+    line = f"A new machine: {settings.a_units:,} A-units wired from seed {settings.seed}, "
+    line += f"{classes} classes"
+    if settings.code == "binary":
+        line += f" in a binary code on {work.machine.r_units} R-units"
+    shown = ["the deck"] if work.from_decks else []
+    if work.usable_drawings:
+        shown.insert(0, f"your {counted(len(work.usable_drawings), 'drawing')}")
+    if shown:
+        line += f", retrained on {' and '.join(shown)}"
     return f"{line}. {what_runs(work)}"
-
-
-def kept_learning(work: Work) -> str:
-    return f"It now has {len(work.classes)} classes, and keeps what it learned. {what_runs(work)}"
 
 
 def what_runs(work: Work) -> str:
     if not work.source:
         return "RUN shows it your drawings."
-    drawings = " and your drawings" * bool(work.usable_drawings)
+    drawings = " and your drawings" if work.usable_drawings else ""
     return f"RUN shows it the deck “{decks.title(work.source)}”{drawings}."
 
 
 def summary(work: Work) -> str:
     cards = counted(work.machine.presentations, "card")
-    drawings = f", and {counted(len(work.drawings), 'drawing')}" if work.drawings else ""
-    return f"a machine of {len(work.classes)} classes that has seen {cards}{drawings}."
+    drawings = counted(len(work.drawings), "drawing")
+    return f"a machine of {len(work.classes)} classes that has seen {cards}, and {drawings}."

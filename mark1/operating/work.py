@@ -1,10 +1,12 @@
-"""A visitor's work, and the file in which it is kept (described in docs/format.md)."""
+"""A user's work is a machine, a deck and drawings. docs/format.md describes its file."""
 
 import zipfile
 from dataclasses import dataclass, field, replace
 from io import BytesIO
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
 from PIL import Image
 
 from mark1.files import replacing
@@ -13,7 +15,10 @@ from mark1.machine.classes import label_text
 from mark1.machine.machine import Machine
 from mark1.operating.error_curve import ErrorCurve
 from mark1.operating.pad import Picture
+from mark1.outputs import OutputKind
 from mark1.stimuli.readers.formats.work_file import FORMAT, WorkHeader, opened, picture
+
+OUTPUT = OutputKind("saved work", rb"PK\x03\x04.{26}work\.json")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,21 +30,34 @@ class Drawing:
 
 @dataclass(frozen=True, eq=False)
 class Work:
-    """A change makes a new one, with a new machine. So any thread may read it at any time."""
+    """A work is never altered: a change makes a new one. So any thread may read it at any time."""
 
     machine: Machine
     source: str | None  # the deck that RUN shows, or None for the drawings alone
     drawings: tuple[Drawing, ...] = ()
     curve: ErrorCurve = field(default_factory=ErrorCurve)
     by_hand: int = 0  # of the machine's presentations, those that came of teaching drawings
+    plain: bool = False  # the PLAIN RULE switch
 
     @property
     def classes(self) -> list[str]:
         return [label_text(name) for name in self.machine.classes]
 
-    def taught_to(self, machine: Machine) -> "Work":
-        """The work once its machine has become this one by being shown drawings."""
-        return replace(self, machine=machine, by_hand=machine.presentations - self.from_decks)
+    @property
+    def margin(self) -> float:
+        """The margin that is in force. The machine keeps its own while the plain rule is on."""
+        settings = self.machine.settings
+        return 0 if self.plain or settings.procedure != "correct" else settings.margin
+
+    def restarted(self, machine: Machine, source: str | None) -> "Work":
+        """Return a work with another machine and deck, but the same drawings and rule."""
+        return Work(machine, source, self.drawings, plain=self.plain)
+
+    def trained_to(self, machine: Machine, right: NDArray[np.bool_], from_deck: bool) -> "Work":
+        """Return the work as it is after some more cards, of which these were answered rightly."""
+        curve = self.curve.extended(right, self.machine.presentations)
+        by_hand = self.by_hand if from_deck and self.source else self.by_hand + len(right)
+        return replace(self, machine=machine, curve=curve, by_hand=by_hand)
 
     @property
     def from_decks(self) -> int:
@@ -48,14 +66,16 @@ class Work:
 
     @property
     def usable_drawings(self) -> list[Drawing]:
-        """The others belong to classes that the machine has lost, and wait for their return."""
+        """The drawings of the machine's classes. Others are kept in case their class returns."""
         classes = set(self.classes)
         return [drawing for drawing in self.drawings if drawing.label in classes]
 
 
 def write(work: Work, path: Path) -> None:
     labels = [drawing.label for drawing in work.drawings]
-    header = WorkHeader(format=FORMAT, deck=work.source, labels=labels, by_hand=work.by_hand)
+    header = WorkHeader(
+        format=FORMAT, deck=work.source, labels=labels, by_hand=work.by_hand, plain=work.plain
+    )
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr("work.json", header.model_dump_json(indent=2))
         work.machine.save(machine := BytesIO())
@@ -68,4 +88,6 @@ def write(work: Work, path: Path) -> None:
 def read(path: Path) -> Work:
     with opened(path, path) as (archive, header):
         drawings = [Drawing(picture(archive, n), label) for n, label in enumerate(header.labels)]
-    return Work(Machine.load(path), header.deck, tuple(drawings), by_hand=header.by_hand)
+    return Work(
+        Machine.load(path), header.deck, tuple(drawings), by_hand=header.by_hand, plain=header.plain
+    )

@@ -1,4 +1,4 @@
-"""Pictures of the panel: a still, or a GIF."""
+"""This module takes pictures of the panel: a still, or a GIF."""
 
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -7,8 +7,10 @@ from pathlib import Path
 
 import pygame
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
-from mark1.files import check_writable, replacing, unused
+from mark1 import outputs
+from mark1.files import check_writable, unused
 from mark1.gif import save_gif
 from mark1.operating.background_task import BackgroundTask
 
@@ -21,9 +23,11 @@ def as_image(surface: pygame.Surface) -> Image.Image:
 
 
 def still(surface: pygame.Surface, path: Path) -> None:
-    image = as_image(surface)
-    with replacing(path) as file:
-        image.save(file, "PNG")
+    """Save the surface as a PNG, marked as a screenshot."""
+    metadata = PngInfo()
+    metadata.add_text("Software", outputs.SCREENSHOT.mark)
+    with outputs.writing(path, outputs.SCREENSHOT) as file:
+        as_image(surface).save(file, "PNG", pnginfo=metadata)
 
 
 class Film:
@@ -38,7 +42,7 @@ class Film:
         return len(self._frames) * FRAME_SECONDS >= LONGEST
 
     def add(self, surface: pygame.Surface, seconds: float, wait: bool = False) -> None:
-        """A script can `wait` for the reducer, so that no frame is lost."""
+        """Add the frames that are due. A script can `wait`, so that none is lost."""
         if wait and len(self._frames) >= 4:
             self._frames[-4].result()
         count, self._owed = divmod(self._owed + seconds, FRAME_SECONDS)
@@ -57,7 +61,7 @@ class Film:
 
 
 class Capture:
-    """What PHOTO and FILM do. The files go to `folder()`, and `say` tells of them."""
+    """Does what PHOTO and FILM ask for. The files go to `folder()`, and `say` tells of them."""
 
     def __init__(self, say: Callable[[str], None], folder: Callable[[], Path]) -> None:
         self._say, self._folder, self._task = say, folder, BackgroundTask()

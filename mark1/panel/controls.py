@@ -1,4 +1,4 @@
-"""What can be pressed and turned. Views describe their controls afresh for every frame."""
+"""These are the things that can be pressed and turned. Views list theirs for every frame."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 
 from mark1.geometry import Point
 from mark1.panel.art import fittings
-from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
-from mark1.panel.art.colours import AMBER, FILAMENT, INK, IVORY, WHITE, Colour
+from mark1.panel.art.canvas import MIDDLE, Canvas
+from mark1.panel.art.colours import AMBER, INK, IVORY, WHITE, Colour
 from mark1.panel.art.lettering import width
+from mark1.panel.art.sprite import Sprite
 from mark1.panel.art.typefaces import LEGEND, PROSE
 from mark1.panel.layout import Box
 
@@ -20,14 +21,14 @@ DARK: Colour = (46, 47, 49)
 
 @dataclass
 class Control:
-    """Its `box` identifies a control from one frame to the next. Scripts call it by `name`."""
+    """A control is known by its `id`, which is never shown, and stays when its legend changes."""
 
-    name: str
+    id: str
     box: Box
     tip: str
 
     def point(self, at: Point | None) -> None:
-        """The pointer has moved over it, or left it."""
+        """Follow the pointer as it moves over the control, or leaves it."""
 
     def press(self, at: Point) -> None:
         self.activate()
@@ -37,18 +38,19 @@ class Control:
     def release(self) -> None: ...
 
     def activate(self) -> None:
-        """Enter was pressed."""
+        """Respond to Enter."""
 
     def remove(self) -> None:
-        """Delete or the right button was pressed."""
+        """Respond to Delete, or to the right button."""
 
     def nudge(self, across: int, down: int) -> None:
-        """An arrow key was pressed."""
+        """Respond to an arrow key."""
 
     def turn(self, notches: int) -> None:
-        """The wheel was turned, or plus or minus pressed."""
+        """Respond to the wheel, or to plus or minus."""
 
     def look(self) -> object:
+        """Return a value that changes whenever the control must be redrawn."""
         return None
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None: ...
@@ -56,7 +58,7 @@ class Control:
 
 @dataclass
 class Hotspot(Control):
-    """Something that its view draws, and that can be clicked."""
+    """A hotspot can be clicked, but its view draws it."""
 
     action: Action
 
@@ -70,8 +72,9 @@ class Hotspot(Control):
 
 @dataclass
 class Switch(Hotspot):
-    """A small slide switch, with its name to the left of it."""
+    """A switch slides to the right when it is on, and has its legend to the left."""
 
+    legend: str
     on: bool
 
     def look(self) -> object:
@@ -79,35 +82,40 @@ class Switch(Hotspot):
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         x, y = self.box.at(1, 0.5)
-        canvas.put((x - 21, y), fittings.slide, self.on, hover)
-        canvas.legend(self.name, (x - 48, y), 12, RIGHT, self.box.w - 48)
+        canvas.zoomed(1.25).put((x - 27, y), fittings.slide, self.on, hover)
+        canvas.legend(self.legend, self.box.at(0.02, 0.5), 14, room=self.box.w - 62)
 
 
 @dataclass
 class Key(Hotspot):
-    """A push-button. Its legend is in capitals; `text`, which follows it, is shown as typed."""
+    """A key is a push-button. Its legend is in capitals; `text` follows it, and is shown as is."""
 
+    legend: str = ""
     lit: bool = False
     colour: Colour = DARK
-    legend: str | None = None
     text: str = ""
-    arrow: int = 0
+    symbol: Callable[[float, Colour], Sprite] | None = None  # painted in place of a legend
+    let_go: Action | None = None  # for a key that acts for as long as it is held
+
+    def release(self) -> None:
+        if self.let_go:
+            self.let_go()
 
     def look(self) -> object:
-        return self.name, self.box, self.lit, self.colour, self.legend, self.text
+        return self.box, self.lit, self.colour, self.legend, self.text
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         box, colour = self.box, AMBER if self.lit else self.colour
         canvas.put(box.centre, fittings.key, round(box.w), round(box.h), colour, hover, down)
         x, y = box.centre[0], box.centre[1] + (0.6 if down else -1.3)
         ink = IVORY if colour == DARK else INK
-        if self.arrow:
-            return canvas.put((x, y), fittings.chevron, self.arrow, ink)
+        if self.symbol:
+            return canvas.put((x, y), self.symbol, ink)
         size, room = min(17, 6 + box.h / 4), box.w - min(14, box.w / 6)
-        legend = self.name if self.legend is None else self.legend
+        legend = self.legend
         if not self.text:
             return canvas.text(legend, (x, y), size, ink, MIDDLE, room, LEGEND)
-        text_size = size + (len(self.text) == 1)
+        text_size = size + 1 if len(self.text) == 1 else size
         lead = width(legend, LEGEND, size) + size / 2 if legend else 0
         length = width(self.text, PROSE, text_size)
         # M and W are judged as any other letter, so that their keys look like the rest.
@@ -125,9 +133,9 @@ class Key(Hotspot):
 
 
 class Pager(NamedTuple):
-    """A pair of arrows with a caption between them, if there are pages to turn."""
+    """A pager is a pair of arrows with a caption between them, if there are pages to turn."""
 
-    name: str
+    id: str
     box: Box
     caption: str
     tip: str
@@ -137,13 +145,16 @@ class Pager(NamedTuple):
     def arrows(self) -> list[Control]:
         return [
             Key(
-                f"{word} {self.name}",
+                f"{word} {self.id}",
                 self.box.part(x, 0, 30, self.box.h),
                 self.tip,
                 partial(self.turn, way),
-                arrow=way,
+                symbol=symbol,
             )
-            for word, way, x in [("PREVIOUS", -1, 0), ("NEXT", 1, -30)]
+            for word, way, x, symbol in [
+                ("previous", -1, 0, fittings.left),
+                ("next", 1, -30, fittings.right),
+            ]
             if self.pages > 1
         ]
 
@@ -154,20 +165,17 @@ class Pager(NamedTuple):
 
 @dataclass
 class Dial(Control):
-    """A rotary switch. It can be dragged, or clicked on either side to move it that way."""
+    """A dial is a rotary switch. It can be dragged, or clicked on either side."""
 
     values: Sequence[Any]
     value: Any
-    reading: str
     set: Callable[[Any], object]
-
-    RADIUS = 23
 
     def press(self, at: Point) -> None:
         self.turn(1 if at[0] >= self.box.centre[0] else -1)
 
     def drag(self, at: Point, start: Point) -> None:
-        x, y = at[0] - self._centre[0], at[1] - self._centre[1]
+        x, y = at[0] - self.box.centre[0], at[1] - self.box.centre[1]
         if math.dist(at, start) > 8:
             turn = math.atan2(x, -y) / fittings.SWEEP
             self._select(min(range(len(self.values)), key=lambda i: abs(self._turns[i] - turn)))
@@ -182,19 +190,12 @@ class Dial(Control):
         self._select(min(max(self.values.index(self.value) + notches, 0), len(self.values) - 1))
 
     def look(self) -> object:
-        return self.values, self.value, self.reading
+        return self.values, self.value
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
-        box, turn = self.box, self._turns[self.values.index(self.value)]
-        canvas.put(self._centre, fittings.graduations, self.RADIUS, self._turns)
-        canvas.put(self._centre, fittings.knob, self.RADIUS, turn)
-        canvas.legend(self.name, (box.centre[0], box.bottom - 29), 12, MIDDLE, box.w - 8)
-        colour = FILAMENT if hover else AMBER
-        canvas.text(self.reading, (box.centre[0], box.bottom - 11), 13.5, colour, MIDDLE, box.w)
-
-    @property
-    def _centre(self) -> Point:
-        return self.box.centre[0], self.box.y + self.RADIUS + 10
+        turn, radius = self._turns[self.values.index(self.value)], round(self.box.h / 2 - 11)
+        canvas.put(self.box.centre, fittings.graduations, radius, self._turns)
+        canvas.put(self.box.centre, fittings.knob, radius, turn)
 
     @property
     def _turns(self) -> tuple[float, ...]:

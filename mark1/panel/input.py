@@ -1,4 +1,4 @@
-"""From pygame's events to the controls: pointer, keyboard and dropped files."""
+"""This module hands pygame's events to the controls: pointer, keyboard and dropped files."""
 
 import math
 from collections.abc import Callable
@@ -8,15 +8,14 @@ from pathlib import Path
 import pygame
 
 from mark1.geometry import Point
-from mark1.operating import wording
+from mark1.operating.controller import ControllerState
 from mark1.operating.operator import Operator
 from mark1.panel.controls import Action, Control
 from mark1.panel.dialogs import files
-from mark1.panel.dialogs.cards import ask_for_card
+from mark1.panel.dialogs.cards import ask_for_card, named_by
 from mark1.panel.dialogs.classes import ask_for_classes
 from mark1.panel.dialogs.decks import ask_for_deck
 from mark1.panel.dialogs.dialog import Dialog
-from mark1.panel.layout import Box
 from mark1.panel.state import PanelState
 
 TIP_DELAY = 0.6
@@ -27,14 +26,14 @@ _ARROWS = {
     pygame.K_DOWN: (0, 1),
 }
 _PAGES = {pygame.K_PAGEUP: -1, pygame.K_PAGEDOWN: 1}
-_VIEWS = {pygame.K_m: "MAGNIFY", pygame.K_t: "TEST", pygame.K_l: "LEARNED", pygame.K_p: "PATCH"}
+_VIEWS = {pygame.K_m: "magnify", pygame.K_t: "test", pygame.K_l: "learned", pygame.K_p: "patch"}
 _NOTCHES = {"+": 1, "=": 1, "-": -1}
 _ENTER = (pygame.K_RETURN, pygame.K_KP_ENTER)
 _REPEATING = (*_ARROWS, pygame.K_TAB, pygame.K_BACKSPACE, pygame.K_F5)
 
 
 def shortcut(event: pygame.Event) -> int | None:
-    """The key that is pressed with Ctrl or Cmd. With Alt too it is AltGr, which types."""
+    """Return the key that is pressed with Ctrl or Cmd. With Alt too it is AltGr, which types."""
     commanding = (
         event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META) and not event.mod & pygame.KMOD_ALT
     )
@@ -42,7 +41,7 @@ def shortcut(event: pygame.Event) -> int | None:
 
 
 def letter_of(event: pygame.Event) -> int:
-    """Where the layout gives no Latin letter, as in Russian, the key's place counts."""
+    """Return the Latin letter of a key. On a layout with none, as in Russian, its place counts."""
     if not pygame.K_a <= event.key <= pygame.K_z and 0 <= event.scancode - pygame.KSCAN_A < 26:
         return int(event.scancode) - pygame.KSCAN_A + pygame.K_a
     return int(event.key)
@@ -55,7 +54,7 @@ class Input:
         self.state, self._controls = state, controls
         self.hovered: Control | None = None
         self.held: Control | None = None
-        self.focused: Box | None = None
+        self.focused: str | None = None  # the id of the control that the keyboard has chosen
         self.rested = 0.0  # seconds for which the pointer or the focus has stayed on one control
         self._grabbed: Point = (0, 0)
         self._keys_down: set[int] = set()
@@ -83,6 +82,8 @@ class Input:
                 self._key(event)
         elif event.type == pygame.KEYUP:
             self._keys_down.discard(event.key)
+            if not self.held:
+                self.state.controller.release()  # of a TEACH that was pressed from the keyboard
         elif event.type == pygame.TEXTINPUT and self.state.dialog:
             self.focused = None
             self.state.dialog.type(lambda typed: typed + event.text)
@@ -92,11 +93,11 @@ class Input:
             files.open_path(self.state, Path(event.file))
 
     def pointed_at(self) -> Control | None:
-        """The control under the pointer, as it now stands."""
-        return self._at(self.hovered.box) if self.hovered else None
+        """Return the control under the pointer, as it now stands."""
+        return self._find(self.hovered.id) if self.hovered else None
 
-    def _at(self, box: Box | None) -> Control | None:
-        return next((control for control in self._controls() if control.box == box), None)
+    def _find(self, wanted: str | None) -> Control | None:
+        return next((control for control in self._controls() if control.id == wanted), None)
 
     def _move(self, at: Point) -> None:
         if self.held:
@@ -105,7 +106,7 @@ class Input:
             self._hover(next((c for c in self._controls() if c.box.holds(at)), None), at)
 
     def _hover(self, control: Control | None, at: Point | None) -> None:
-        if (control and control.box) != (self.hovered and self.hovered.box):
+        if (control and control.id) != (self.hovered and self.hovered.id):
             self.rested = 0
             if self.hovered:
                 self.hovered.point(None)
@@ -116,6 +117,8 @@ class Input:
     def _press(self, at: Point, button: int) -> None:
         if self.state.helping:
             return self.state.turn_help()
+        if self.held:
+            self.state.controller.release()
         self.held = self.focused = None
         self._move(at)
         self.rested = -math.inf  # no tip for what has been used
@@ -127,7 +130,7 @@ class Input:
 
     def _key(self, event: pygame.Event) -> None:
         key, mod, letter = shortcut(event) or event.key, event.mod, event.unicode
-        dialog, focused = self.state.dialog, self._at(self.focused)
+        dialog, focused = self.state.dialog, self._find(self.focused)
         commanding = shortcut(event) is not None
         if dialog and dialog.composing:
             return  # Enter, Escape and the arrows are for the input method
@@ -147,7 +150,7 @@ class Input:
             self._answer(dialog, key)
         elif key == pygame.K_ESCAPE:
             if self.state.controller.stage:
-                self.state.controller.end_playback()
+                self.state.controller.skip_to_end()
             self.focused = self.state.selection.opened = None
             self._hover(None, None)
         elif command := self._commands(commanding).get(key):
@@ -179,19 +182,20 @@ class Input:
 
     def _tab(self, way: int) -> None:
         controls = self._controls()
-        boxes = [control.box for control in controls]
-        place = boxes.index(self.focused) + way if self.focused in boxes else min(way, 0)
+        ids = [control.id for control in controls]
+        place = ids.index(self.focused) + way if self.focused in ids else min(way, 0)
         control = controls[place % len(controls)]
-        self.focused = control.box
+        self.focused = control.id
         self._hover(control, control.box.centre)
 
     def _commands(self, commanding: bool) -> dict[int, Action]:
         state, controller = self.state, self.state.controller
         if commanding:
             return {
-                pygame.K_z: controller.undo_stroke,
-                pygame.K_u: state.action(Operator.undo),
-                pygame.K_y: state.action(Operator.redo),
+                pygame.K_z: controller.undo,
+                pygame.K_u: controller.undo,
+                pygame.K_y: controller.redo,
+                pygame.K_r: state.switch_rule,
                 pygame.K_e: controller.explain,
                 **{
                     key: partial(state.selection.open_or_close, view)
@@ -201,12 +205,12 @@ class Input:
                 pygame.K_s: partial(files.ask_to_save, state),
             }
         explaining: dict[int, Action] = {
-            **dict.fromkeys((pygame.K_SPACE, pygame.K_RIGHT, *_ENTER), controller.explain),
-            pygame.K_LEFT: controller.playback.back,
+            **dict.fromkeys((pygame.K_SPACE, pygame.K_RIGHT, *_ENTER), controller.go_on),
+            pygame.K_LEFT: controller.go_back,
         }
         return {
             pygame.K_SPACE: controller.start_or_pause,
-            pygame.K_BACKSPACE: controller.clear,
+            pygame.K_BACKSPACE: controller.new_card,
             pygame.K_F1: state.turn_help,
             pygame.K_F2: partial(ask_for_card, state),
             pygame.K_F3: partial(ask_for_deck, state),
@@ -218,11 +222,19 @@ class Input:
             pygame.K_F9: state.capture.film_or_stop,
             **{key: partial(state.selection.page, way) for key, way in _PAGES.items()},
             **(explaining if controller.stage else {}),
+            **(
+                {pygame.K_SPACE: controller.go_on}
+                if controller.state is ControllerState.REVIEWING
+                else {}
+            ),
         }
 
     def _teach(self, letter: str) -> None:
-        names = wording.named_by(letter, self.state.controller.work.classes)
+        controller = self.state.controller
+        names = named_by(letter, controller.work.classes)
         if len(names) == 1:
-            self.state.teach(names[0])
+            controller.teach(names[0])
+        elif names:
+            controller.say(f"The key {letter} fits {len(names)} classes. Press the TEACH you mean.")
         else:
-            self.state.controller.say(wording.unclear_key(letter, names))
+            controller.say(f"No class is called {letter}. CLASSES can add one.")

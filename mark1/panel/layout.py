@@ -1,4 +1,4 @@
-"""Where things are, in the units of a drawing that is scaled to fit the window."""
+"""A layout says where things are, in the units of a drawing that is scaled to fit the window."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from mark1.geometry import Point
 CENTRE = (800, 450)  # of every layout, so that a dialog need not know which is in use
 GAP = 6  # between plates
 LARGE_TEXT = 1.3
+TRAINER = 208  # the height of its plate
 
 
 class Box(NamedTuple):
@@ -38,7 +39,7 @@ class Box(NamedTuple):
         return self.x + across * self.w, self.y + down * self.h
 
     def share(self, point: Point) -> Point:
-        """The inverse of `at`."""
+        """Return how far across and down a point lies, as `at` takes them."""
         return (point[0] - self.x) / self.w, (point[1] - self.y) / self.h
 
     def holds(self, point: Point) -> bool:
@@ -49,13 +50,13 @@ class Box(NamedTuple):
         return Box(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
 
     def part(self, x: float, y: float, w: float, h: float) -> "Box":
-        """A box inside this one. A negative `x` or `y` counts from the far edge."""
+        """Return a box inside this one. A negative `x` or `y` counts from the far edge."""
         return Box(
             (self.x if x >= 0 else self.right) + x, (self.y if y >= 0 else self.bottom) + y, w, h
         )
 
     def grid(self, columns: int, rows: int = 1, gap: float = 0) -> list["Box"]:
-        """Equal cells in reading order."""
+        """Divide it into equal cells, in reading order."""
         across, down = (self.w + gap) / columns, (self.h + gap) / rows
         return [
             Box(self.x + column * across, self.y + row * down, across - gap, down - gap)
@@ -64,7 +65,7 @@ class Box(NamedTuple):
         ]
 
     def row(self, *widths: float, gap: float = 0) -> list["Box"]:
-        """Cells from left to right. Those of width 0 share what the others leave."""
+        """Divide it into cells from left to right. Those of width 0 share what the others leave."""
         spare = (self.w - sum(widths) - gap * (len(widths) - 1)) / max(widths.count(0), 1)
         cells, x = [], self.x
         for width in widths:
@@ -73,32 +74,32 @@ class Box(NamedTuple):
         return cells
 
     def column(self, *heights: float, gap: float = 0) -> list["Box"]:
-        """As `row`, from top to bottom."""
+        """Divide it as `row` does, but from top to bottom."""
         cells = Box(self.y, self.x, self.h, self.w).row(*heights, gap=gap)
         return [Box(x, y, w, h) for y, x, h, w in cells]
 
     def square(self) -> "Box":
-        """The largest square in the middle of this box."""
+        """Return the largest square in the middle of this box."""
         return Box.around(self.centre, min(self.w, self.h), min(self.w, self.h))
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """A plate for each part of the panel. A view whose plate is not here is left out."""
+    """A layout has a plate for each part of the panel."""
 
     whole: Box
     plates: Mapping[str, Box]
     text_size: float = 1  # lettering is this much larger, wherever it has the room
 
     def scale(self, size: tuple[int, int]) -> float:
-        """Pixels to a unit, in a window of this size."""
+        """Return the pixels to a unit, in a window of this size."""
         return min(size[0] / self.whole.w, size[1] / self.whole.h)
 
     @property
     def pad(self) -> Box:
-        """The camera's keys lie below it, or beside it on a wide plate."""
+        """The pad's place. The camera's keys lie below it, or beside it on a wide plate."""
         plate = self.plates["camera"]
-        side = plate.h - 58 if plate.w > plate.h else min(plate.w - 32, plate.h - 148)
+        side = plate.h - 58 if plate.w > plate.h else min(plate.w - 32, plate.h - 118)
         return plate.part(16, 42, side, side)
 
     @property
@@ -108,7 +109,7 @@ class Layout:
 
     @property
     def modules(self) -> Box:
-        """A narrow bay has a second line of keys above them."""
+        """The place of the bay's knobs. A narrow bay has a second line of keys above them."""
         plate = self.plates["bay"]
         top = 42 if plate.w > 800 else 74
         return plate.part(14, top, plate.w - 48, plate.h - top - 14)
@@ -121,9 +122,9 @@ class Layout:
 
 @cache
 def landscape(text_size: float = 1) -> Layout:
-    """For a screen of 16 by 9."""
+    """Return the layout for a screen of 16 by 9."""
     whole, plates, middle = _three_columns(1600, 900)
-    plates["bay"], plates["readout"], foot = middle.column(0, 66 * text_size, 230, gap=GAP)
+    plates["bay"], plates["readout"], foot = middle.column(0, 76 * text_size, 230, gap=GAP)
     plates["large view"], plates["explanation"] = plates["bay"], foot
     plates["plugboard"], plates["recorder"] = foot.row(474, 0, gap=GAP)
     return Layout(whole, plates, text_size)
@@ -131,40 +132,40 @@ def landscape(text_size: float = 1) -> Layout:
 
 @cache
 def squarish(text_size: float = 1) -> Layout:
-    """For a screen of 4 by 3. The knobs give way, so that keys and words keep their size."""
+    """Return the layout for 4 by 3. The knobs shrink, so that keys and words keep their size."""
     whole, plates, middle = _three_columns(1280, 960)
-    rows = middle.column(92 * text_size, 0, 230, gap=GAP)
-    plates["readout"], plates["large view"], plates["plugboard"] = rows
-    plates["bay"], plates["recorder"] = plates["large view"].column(0, 174, gap=GAP)
+    plates["readout"], plates["large view"] = middle.column(104 * text_size, 0, gap=GAP)
+    rows = plates["large view"].column(0, 174, 230, gap=GAP)
+    plates["bay"], plates["recorder"], plates["plugboard"] = rows
     plates["explanation"] = plates["recorder"]._replace(h=174 + GAP + 230)
     return Layout(whole, plates, text_size)
 
 
 @cache
 def upright(text_size: float = 1) -> Layout:
-    """For a screen of 9 by 16. The signal runs across the top, and then across the middle."""
+    """Return the layout for 9 by 16. The signal runs across the top, and then the middle."""
     whole, plates = Box.around(CENTRE, 900, 1600), {}
-    rows = whole.inset(8).column(92, 380, 66 * text_size, 0, 230, gap=GAP)
+    rows = whole.inset(8).column(92, 380, 76 * text_size, 0, 230, gap=GAP)
     plates["name strip"], top, plates["readout"], middle, foot = rows
     plates["camera"], plates["retina"] = top.row(0, 364, gap=GAP)
     plates["bay"], right = middle.row(0, 364, gap=GAP)
-    plates["responses"], plates["trainer"] = right.column(0, 302, gap=GAP)
+    plates["responses"], plates["trainer"] = right.column(0, TRAINER, gap=GAP)
     plates["large view"], plates["explanation"] = plates["bay"], foot
     plates["plugboard"], plates["recorder"] = foot.row(0, 364, gap=GAP)
     return Layout(whole, plates, text_size)
 
 
 def fitting(size: tuple[int, int], large_text: bool = False) -> Layout:
-    """The layout that comes out largest in a window of this size."""
+    """Return the layout that comes out largest in a window of this size."""
     layouts = [make(LARGE_TEXT if large_text else 1) for make in (landscape, squarish, upright)]
     return max(layouts, key=lambda layout: layout.scale(size))
 
 
 def _three_columns(w: float, h: float) -> tuple[Box, dict[str, Box], Box]:
-    """The whole, the plates along its top and sides, and the room that they leave."""
+    """Return the whole, the plates along its top and sides, and the room that they leave."""
     whole, plates = Box.around(CENTRE, w, h), {}
     plates["name strip"], body = whole.inset(8).column(50, 0, gap=GAP)
     left, middle, right = body.row(336, 0, 364, gap=GAP)
-    plates["camera"], plates["retina"] = left.column(0, 370, gap=GAP)
-    plates["responses"], plates["trainer"] = right.column(0, 302, gap=GAP)
+    plates["camera"], plates["retina"] = left.column(body.h / 2 + 12, 0, gap=GAP)
+    plates["responses"], plates["trainer"] = right.column(0, TRAINER, gap=GAP)
     return whole, plates, middle

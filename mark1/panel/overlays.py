@@ -1,4 +1,4 @@
-"""What floats over the panel: tooltips and the help."""
+"""Tooltips and the help float over the panel."""
 
 from collections.abc import Sequence
 
@@ -22,8 +22,8 @@ KEYS = {
     "Ctrl+T, Ctrl+L": "Test, learned",
     "Ctrl+P": "Patch the wires",
     "?": "Why that answer",
-    "Ctrl+Z": "Undo a stroke",
-    "Ctrl+U, Ctrl+Y": "Undo, redo any change",
+    "Ctrl+Z, Ctrl+Y": "Undo, redo",
+    "Ctrl+R": "The plain rule, on or off",
     "F3, F4": "Deck, classes",
     "F6, F7": "1960 machine, wide machine",
     "Tab, Enter": "Choose any control, press it",

@@ -1,4 +1,4 @@
-"""The whole panel, without a window: events go in, and a picture comes out."""
+"""This is the whole panel, without a window: events go in, and a picture comes out."""
 
 import os
 from collections.abc import Iterable
@@ -19,6 +19,7 @@ from mark1.panel.scene import Scene
 from mark1.panel.state import PanelState
 from mark1.panel.views.bay import BayView
 from mark1.panel.views.camera import CameraView
+from mark1.panel.views.dials import ServiceView, SettingsView
 from mark1.panel.views.explanation import ExplanationView
 from mark1.panel.views.learned import LearnedView
 from mark1.panel.views.magnifier import MagnifierView
@@ -30,15 +31,14 @@ from mark1.panel.views.recorder import RecorderView
 from mark1.panel.views.responses import ResponsesView
 from mark1.panel.views.retina import RetinaView
 from mark1.panel.views.scores import ScoresView
-from mark1.panel.views.service import ServiceView
 from mark1.panel.views.tour import TourView
 from mark1.panel.views.trainer import TrainerView
 from mark1.panel.views.view import View
 
 VIEWS = (
     CameraView, RetinaView, BayView, ReadoutView, PlugboardView, RecorderView, TourView,
-    MagnifierView, ScoresView, LearnedView, PatchingView, ServiceView, ExplanationView,
-    ResponsesView, TrainerView, NameStripView,
+    MagnifierView, ScoresView, LearnedView, PatchingView, ServiceView, SettingsView,
+    ExplanationView, ResponsesView, TrainerView, NameStripView,
 )  # fmt: skip
 
 
@@ -52,8 +52,12 @@ class Panel:
         kept: Path | None = None,
         large_text: bool = False,
     ) -> None:
-        self.controller, self.state = controller, PanelState(controller, kept)
+        self.take_over(controller, size, kept)
         self.state.large_text = large_text
+
+    def take_over(self, controller: Controller, size: tuple[int, int], kept: Path | None) -> None:
+        """Show this controller's work, with fresh views and nothing open."""
+        self.controller, self.state = controller, PanelState(controller, kept)
         self.input = Input(self.state, self.controls)
         self.resize(size)
 
@@ -94,30 +98,30 @@ class Panel:
             self._handle(event)
         if self.fitting(self.surface.size) is not self.layout:
             self.resize(self.surface.size)
-        controller.look()
+        controller.refresh()
         state.selection.follow_step()
         if state.autosave:
             state.autosave.update(seconds, controller.running)
         self.input.rested += seconds
         changed = self.scene.draw(seconds)
-        with controller.noticing():
+        with controller.reporting_errors():
             state.capture.take(self.surface, seconds)
-        controller.go(seconds)
+        controller.advance(seconds, state.selection.magnified)
         return changed
 
     def greet(self) -> None:
         """Offer the latest kept work, or on a first visit the tour."""
         if not (autosave := self.state.autosave):
             return
-        if path := autosave.latest():
-            with self.controller.noticing():
-                files.offer_earlier_work(self.state, autosave, path)
+        if kept := autosave.files():
+            with self.controller.reporting_errors():
+                files.offer_earlier_work(self.state, autosave, kept[0])
         elif not os.path.lexists(autosave.folder / tour.SEEN):
             self.state.tour = tour.Tour(self.controller, autosave.folder)
 
     def close(self) -> None:
-        """Keep the visitor's work and close, or ask them first if it cannot be kept."""
-        with self.controller.noticing():
+        """Keep the user's work and close, or ask them first if it cannot be kept."""
+        with self.controller.reporting_errors():
             self.state.capture.finish()
         self.controller.stop()
         if failure := self.keep():

@@ -1,4 +1,4 @@
-"""A film of training that is over: the panel, with no window, is taken through it again.
+"""This module films training that is over, by taking a panel with no window through it again.
 
 Training always ends the same, so nothing has to be noted as it goes, and its length is known.
 """
@@ -30,7 +30,7 @@ CARDS_AT_ONCE = 10_000
 
 
 class Episode(NamedTuple):
-    """One stretch of training, or with no cards one turn of the controls."""
+    """An episode is one stretch of training, or with no cards one turn of the controls."""
 
     before: Machine
     after: Machine
@@ -41,7 +41,7 @@ class Episode(NamedTuple):
 
 
 def film(path: Path, episodes: Sequence[Episode], advance: Callable[[int], object]) -> None:
-    """`advance` is told how many more cards have been shown again."""
+    """Write a GIF of the episodes. `advance` is told how many more cards have been shown again."""
     replay = Replay(episodes[0].before, advance)
     trainings = sum(episode.cards is not None for episode in episodes)
     for episode in episodes:
@@ -84,7 +84,7 @@ class Replay:
         work = Work(machine, self._deck, curve=self._curve)
         controller.operator.apply(work, Change("the run", key=self))
         controller.settle()
-        controller.look()
+        controller.refresh()
         controller.say(line)
         self.panel.scene.draw(seconds)
         self.frames.append(as_image(self.panel.surface))

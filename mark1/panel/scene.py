@@ -1,4 +1,4 @@
-"""Putting the picture together in layers, and redrawing only what has changed.
+"""The scene puts the picture together in layers, and redraws only what has changed.
 
 bare plates -> backdrop (fixed markings) -> face (moving parts) -> picture (overlays)
 """
@@ -41,7 +41,7 @@ class Scene:
 
     @property
     def views(self) -> list[View]:
-        """Those that can be seen."""
+        """The views that can be seen."""
         shown: list[View] = []
         for view in self._views:
             if view.wanted:
@@ -54,6 +54,9 @@ class Scene:
             self._stale.add(tuple(self._face.surface.blit(*self._under_tip)))
             self._under_tip = None
         shown, self._shown = self._shown, self.views
+        controller = self.state.controller
+        pulse = bool(controller.moment) and controller.readable
+        self.state.motion.follow(controller.snapshot, seconds, pulse)
         cabled = any(isinstance(view, BayView) for view in self._shown)
         routes = cables.routes(self._face.layout, self.state.selection) if cabled else []
         waiting = [view for view in self._waiting if view in self._shown]  # the longest first
@@ -89,7 +92,7 @@ class Scene:
     def _update(self, view: View, seconds: float) -> bool:
         """Let time pass for a view, and say whether it now looks different."""
         machine, moving = self.state.controller.machine, view.update(seconds)
-        build = machine.classes, machine.settings, machine.plugboard
+        build = machine.classes, machine.settings, machine.plugboard, self.state.controller.words
         keys = [(control.look(), self._handling(control)) for control in view.controls()]
         return self._changed(view, (moving, build, keys, view.dimmed, view.pointed_out))
 
@@ -97,7 +100,7 @@ class Scene:
         """Renew its part of the backdrop, if that is needed."""
         backdrop = self._backdrop
         crossing = cables.crossing(routes, view.box.inset(-GAP), backdrop.layout)
-        if not (self._changed((view, "markings"), (view.markings(), crossing)) or new):
+        if not (self._changed((view, "markings"), (view.markings(), crossing, view.words)) or new):
             return False
         backdrop.surface.set_clip(rect := self._rect(view))
         if bare := self._plates.get((view.box, view.paint)):
@@ -124,7 +127,7 @@ class Scene:
         face.surface.set_clip(None)
 
     def _rect(self, view: View) -> pygame.Rect:
-        """With half of the gap round its plate, which cables cross."""
+        """Return a view's rectangle, with half of the gap round its plate, which cables cross."""
         return self._face.rect(view.box.inset(-GAP / 2))
 
     def _draw_overlays(self, redrawn: bool) -> bool:
@@ -154,7 +157,7 @@ class Scene:
         return changed
 
     def _lay_tip(self, text: str, near: Box) -> None:
-        """Straight onto the face, keeping what it hides, since a copy of the whole is slow."""
+        """Draw a tip straight onto the face and keep what it hides, since a whole copy is slow."""
         face, box = self._face, overlays.tooltip_box(self._face, text, near)
         rect = face.rect(box.inset(-materials.CARD_SHADOW - 1)).clip(face.surface.get_rect())
         self._under_tip = face.surface.subsurface(rect).copy(), rect
@@ -162,11 +165,11 @@ class Scene:
         overlays.tooltip(face, text, box)
 
     def _handling(self, control: Control) -> tuple[bool, bool, bool]:
-        """Whether a control is under the pointer, held down, and chosen by the keyboard."""
+        """Return whether a control is under the pointer, held down, and chosen by the keyboard."""
         hovered, held = (
-            c is not None and c.box == control.box for c in (self.input.hovered, self.input.held)
+            c is not None and c.id == control.id for c in (self.input.hovered, self.input.held)
         )
-        return hovered, held, self.input.focused == control.box
+        return hovered, held, self.input.focused == control.id
 
     def _draw_controls(self, canvas: Canvas, controls: list[Control]) -> None:
         for control in controls:

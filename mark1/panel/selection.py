@@ -1,13 +1,12 @@
-"""What the visitor is pointing at, and which potentiometers the bay has in view."""
+"""The selection is what the user is pointing at, and which potentiometers the bay has in view."""
 
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from mark1.machine.machine import Machine
 from mark1.operating.controller import Controller
-from mark1.operating.examination import Examiner
+from mark1.operating.run import Act
 
 BANK = 512  # the potentiometers that the bay has room for
 
@@ -20,9 +19,8 @@ class Selection:
         self.pinned: int | None = None  # the slot to go back to when the pointer leaves the bay
         self.on_knob = False
         self.watched = 0  # the R-unit in view, where each has a bay of its own
-        self.opened: str | None = None  # the title of a large view, in the place of the bay
+        self.opened: str | None = None  # the name of a large view, in the place of the bay
         self.asking_why = False
-        self.examiner = Examiner(controller.operator.loader)
         self._bank = 0
         self._step: object = None
 
@@ -68,14 +66,20 @@ class Selection:
         return int(self.owners[slot]), int(self.units[slot])
 
     def fed(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-        """The A-units that the photocell pointed at excites, and those that it inhibits."""
+        """Return the A-units that the photocell pointed at excites, and those that it inhibits."""
         wires = self.controller.machine.plugboard.counts_at(self.cell or 0)
         return wires > 0, wires < 0
 
-    def open_or_close(self, title: str) -> None:
+    def open_or_close(self, name: str) -> None:
         if self.controller.stage:
-            self.controller.end_playback()
-        self.opened = None if self.opened == title else title
+            self.controller.skip_to_end()
+        self.opened = None if self.opened == name else name
+        if self.magnified:
+            self.controller.back_to_correction()
+
+    @property
+    def magnified(self) -> bool:
+        return self.opened == "magnify"
 
     def switch_why(self) -> None:
         self.asking_why = not self.asking_why
@@ -92,9 +96,10 @@ class Selection:
 
     def follow_step(self) -> None:
         """Where each class has a bay of its own, show that of the card which is being learned."""
-        step, classes = self.controller.step_in_view, self.controller.work.classes
-        if step is not self._step and step and self.controller.machine.settings.code == "one-hot":
-            self.watched = classes.index(step.card.label)
+        step = self.controller.moment.step if self.controller.moment else None
+        taught = step is not self._step and step and step.act in (Act.DECK, Act.CORRECTION)
+        if step and taught and self.controller.machine.settings.code == "one-hot":
+            self.watched = step.target
         self._step = step
 
     def page(self, way: int) -> None:
@@ -109,19 +114,3 @@ class Selection:
         if machine.feeds is not None:
             self._bank, self.slot = divmod(int(np.argmax(machine.feeds == self.r_unit)), BANK)
             self.pinned = self.slot
-
-
-def knee(machine: Machine) -> float:
-    """Knobs are linear up to about this value and logarithmic beyond, so one step always shows."""
-    return min(4.0, machine.settings.travel / 8)
-
-
-def to_turn(machine: Machine, values: ArrayLike) -> NDArray[np.float64]:
-    """How far round a knob stands, from -1 to 1."""
-    full = np.arcsinh(machine.settings.travel / knee(machine))
-    return np.asarray(np.arcsinh(np.asarray(values) / knee(machine)) / full)
-
-
-def from_turn(machine: Machine, turn: float) -> float:
-    full = np.arcsinh(machine.settings.travel / knee(machine))
-    return float(knee(machine) * np.sinh(min(max(turn, -1), 1) * full))

@@ -1,6 +1,5 @@
-"""What the panel's views, dialogs and input share."""
+"""The panel's views, dialogs and input share this state."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -10,14 +9,16 @@ from mark1.operating.operator import Operator
 from mark1.panel.capture import Capture
 from mark1.panel.controls import Action
 from mark1.panel.dialogs.dialog import Dialog
+from mark1.panel.motion import Motion
 from mark1.panel.selection import Selection
 from mark1.panel.tour import Tour, TourStep
 
 
 class PanelState:
     def __init__(self, controller: Controller, kept: Path | None) -> None:
-        """The visitor's work is kept in the folder `kept`, if there is one."""
+        """Begin with nothing open. The user's work is kept in the folder `kept`, if any."""
         self.controller, self.selection = controller, Selection(controller)
+        self.motion = Motion(controller.snapshot)
         self.autosave = Autosave(controller.operator, kept) if kept else None
         self.capture = Capture(controller.say, lambda: self.folder)
         self.folder = Path.cwd()  # where files go
@@ -34,25 +35,28 @@ class PanelState:
         self.dialog, self.helping = None, 0
 
     def turn_help(self) -> None:
-        """From none to the parts, to the keys, and back to none."""
+        """Go from no help to that on the parts, to that on the keys, and back to none."""
         self.helping = (self.helping + 1) % 3
 
-    def do(self, command: Command, *arguments: object, waiting: str | None = None) -> None:
-        """Put any dialog away, and give the operator a command."""
+    def submit(self, command: Command, *arguments: object, waiting: str = "") -> None:
+        """Put any dialog away, pause any run, and give the operator a command."""
         self.dismiss()
-        self.controller.do(command, *arguments, waiting=waiting)
+        self.controller.pause_and_submit(command, *arguments, waiting=waiting)
 
-    def action(self, command: Command, *arguments: object, waiting: str | None = None) -> Action:
-        return partial(self.do, command, *arguments, waiting=waiting)
+    def action(self, command: Command, *arguments: object, waiting: str = "") -> Action:
+        """Return what a key must call to submit this command."""
+        return partial(self.submit, command, *arguments, waiting=waiting)
 
-    def setter(self, setting: str, line: str) -> Callable[[object], None]:
-        """What a switch does. `line` is then shown, with the new value in its {}."""
-        return lambda value: self.controller.adjust(
-            lambda operator: operator.change(**{setting: value}) or line.format(value)
+    def switch_rule(self) -> None:
+        self.controller.submit(_switch_rule)
+
+
+def _switch_rule(operator: Operator) -> str:
+    operator.plain = not operator.plain
+    if operator.plain:
+        return (
+            "The plain rule: TEACH is one showing, with no margin or rehearsal. "
+            "Hold it down for more, or hold a meter's plus or minus key."
         )
-
-    def switch_rehearsal(self) -> None:
-        self.controller.adjust(Operator.switch_rehearsal)
-
-    def teach(self, label: str) -> None:
-        self.controller.teach(label)
+    margin = operator.machine.settings.margin
+    return f"TEACH again repeats until it is right, and rehearses. The margin is {margin:g}."

@@ -1,4 +1,4 @@
-"""The first visit: draw, teach and test. Each step follows from what has been done so far."""
+"""The tour leads a first visit: draw, teach and test. Each step follows from what is done."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -23,22 +23,28 @@ class Tour:
 
     @property
     def step(self) -> TourStep | None:
-        """None once it is dismissed, or while the visitor goes a way of their own."""
+        """The present step. It is None once it is dismissed, or the user goes their own way."""
         work, pad = self._controller.work, self._controller.pad
         if self._over or work.from_decks or work.classes != self._classes:
             return None
         met = list(dict.fromkeys(drawing.label for drawing in work.usable_drawings))
-        drawn = not (pad.blank or pad.spent)
+        drawn = self._controller.drawing and not pad.blank
         if not met:
             first = "E" if "E" in work.classes else work.classes[0]
             if pad.blank:
                 text = f"This machine knows nothing yet. Draw a large {first} on the white pad."
                 return TourStep(1, text, "camera")
-            text = f"When it is finished, press TEACH {first}, and watch the motors turn the knobs."
+            text = (
+                "A lit knob belongs to a unit that your drawing fires. "
+                f"Press TEACH {first}, and watch the motors turn just those knobs."
+            )
             return TourStep(2, text, "responses")
         if len(met) == 1:
             other = [name for name in work.classes if name not in met][-1]
-            text = f"So far, everything is {met[0]} to it. Draw {other}, and press TEACH {other}."
+            text = (
+                "A triangle marks a knob that has just turned: amber for up, blue for down. "
+                f"So far it knows only {met[0]}. Draw {other}, and press TEACH {other}."
+            )
             return TourStep(3, text, "responses" if drawn else "camera")
         if not drawn:
             text = f"Now test it. Draw {met[0]} or {met[1]} again, and see what it answers."

@@ -1,4 +1,4 @@
-"""Running the panel: in a window, or for so many frames with none."""
+"""This module runs the panel: in a window, or for so many frames with none."""
 
 import os
 import sys
@@ -32,7 +32,7 @@ class Window:
     def __init__(
         self, size: tuple[int, int] | None, full_screen: bool, kiosk: bool = False
     ) -> None:
-        """A kiosk's window keeps the screen awake, and the keyboard to itself."""
+        """Open a window. A kiosk's keeps the screen awake, and the keyboard to itself."""
         os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
         os.environ.setdefault("SDL_MOUSE_FOCUS_CLICKTHROUGH", "1")
         os.environ.setdefault("SDL_IME_SHOW_UI", "1")  # an input method's list of candidates
@@ -97,11 +97,8 @@ class Window:
         times: deque[float] = deque(maxlen=100_000)
         while not panel.state.closed:
             seconds, events = clock.tick(RATE) / 1000, pygame.event.get()
-            if (
-                not events
-                and still > 1
-                and not (panel.controller.running or panel.state.capture.filming)
-            ):
+            active = panel.controller.running or panel.state.capture.filming
+            if not events and still > 1 and not active:
                 events = [e for e in [pygame.event.wait(IDLE_MS)] if e.type != pygame.NOEVENT]
                 seconds = 1 / RATE if events else IDLE_MS / 1000
                 clock.tick()
@@ -122,7 +119,7 @@ class Window:
                 if dialog := panel.state.dialog:
                     entry = panel.scene.picture.rect(dialog.entry)
                     pygame.key.set_text_input_rect([side / panel.density for side in entry])
-            still = 0 if changed or events or panel.controller.busy else still + seconds
+            still = 0 if changed or events or panel.controller.commands.busy else still + seconds
             times.append(1000 * (time.perf_counter() - began))
             if panel.controller.running:
                 pygame.time.wait(TRAINERS_TURN_MS)
@@ -142,20 +139,17 @@ def run_headless(panel: Panel, frames: int, run: bool) -> list[float]:
     controller, times = panel.controller, []
     warm_up(controller.machine)
     if run:
-        controller.go(0)  # which fetches the deck
+        controller.advance(0)  # which fetches the deck
     controller.settle()
-    controller.look()
+    controller.refresh()
     panel.scene.draw(0)
-    try:
-        for _ in range(frames):
-            if panel.controller.alarm:
-                raise Mark1Error(panel.controller.line)
-            began = time.perf_counter()
-            if run and not (panel.controller.running or panel.controller.busy):
-                panel.controller.start_or_pause()
-            panel.frame([], 1 / RATE)
-            times.append(1000 * (time.perf_counter() - began))
-    finally:
-        panel.controller.collect()  # which ends the trainer's slice
+    for _ in range(frames):
+        if controller.alarm:
+            raise Mark1Error(controller.line)
+        began = time.perf_counter()
+        if run and not (controller.running or controller.commands.busy):
+            controller.start_or_pause()
+        panel.frame([], 1 / RATE)
+        times.append(1000 * (time.perf_counter() - began))
     panel.controller.settle()
     return times

@@ -62,7 +62,7 @@ def test_the_1960_machine_is_retrained_on_what_it_had_been_shown():
 
 def test_the_1960_machine_keeps_its_learning_where_no_deck_could_retrain_it():
     operator = mark1.Operator(trained(preset="mark1"))
-    assert "keeps what it learned" in operator.add_class("heart")
+    assert "keeps part of its learning" in operator.add_class("heart")
     assert sorted(np.bincount(operator.machine.feeds)) == [102, 102, 102, 103, 103]
     operator.teach(written("s")[0], "heart")
     assert operator.read(written("s")[0]) == "heart"
@@ -139,7 +139,7 @@ def test_a_run_ends_the_same_whatever_is_undone_or_turned_back_in_it():
     disturbed.undo()
     disturbed.show(1)
     disturbed.knock_out([1])
-    disturbed.repair()
+    disturbed.knock_out([1], False)
     disturbed.show()
     assert disturbed.machine.presentations == plain.machine.presentations
     assert np.array_equal(disturbed.machine.weights, plain.machine.weights)
@@ -155,7 +155,7 @@ def test_undo_and_redo_take_back_exactly_one_thing_at_a_time():
         operator.show,
         lambda: operator.turn(0, 3, 5),
         lambda: operator.change(step=2),
-        operator.knock_out_some,
+        lambda: operator.knock_out([7, 8]),
         lambda: operator.delete_drawing(operator.work.drawings[0]),
         lambda: operator.rename_class("heart", "club"),
         operator.zero,
@@ -196,7 +196,7 @@ def test_kept_work_remembers_that_no_deck_was_shown(tmp_path):
         operator.teach(written(letter)[0], letter)
     work.write(operator.work, path := tmp_path / "mine.mark1work")
     operator.take_up(work.read(path), "opening")
-    assert operator.teach(written("A")[0], "A").endswith("rehearsed your 3 drawings.")
+    assert "3,600 rehearsed cards, made from your drawings" in operator.teach(written("A")[0], "A")
 
 
 def test_a_deck_that_is_opened_again_is_read_again(tmp_path):

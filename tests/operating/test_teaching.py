@@ -27,15 +27,15 @@ def test_the_bare_rule_is_the_machines_own_step_after_step():
     machine, (odd,) = trained(), written("O")
     operator = mark1.Operator(machine.copy())
     operator.rehearsing = False
-    steps = operator.give_lesson(odd, "X").steps
+    steps = operator.give_lesson(odd, "X").correction
     retinas, presses = machine.see([odd]), 0
     while machine.predict(retinas) != ["X"]:
         machine.train(retinas, ["X"], epochs=1)
         presses += 1
-    assert max(steps) == presses > 2
+    assert steps[-1].cards == presses > 2
     assert np.array_equal(operator.machine.weights, machine.weights)
-    for step in steps.values():
-        assert abs(step.after.weights - step.before.weights).max() == machine.settings.step
+    for before, after in pairwise([steps[0].before, *(step.after for step in steps)]):
+        assert abs(after.machine.weights - before.machine.weights).max() == machine.settings.step
 
 
 @pytest.mark.parametrize("preset", ["mark1", "wide"])
@@ -90,7 +90,7 @@ def test_a_deck_of_ones_own_is_rehearsed_and_a_missing_one_is_done_without(given
         path.unlink()
         operator.loader = mark1.Operator(trained()).loader
     line = operator.teach(written("a")[0], "A")
-    assert ("cards of the deck" in line) == (given != "gone")
+    assert ("and the deck" in line) == (given != "gone")
     assert operator.read(written("a")[0]) == "A"
 
 
@@ -116,7 +116,7 @@ def test_patterns_of_single_photocells_are_not_shaken():
 
 def test_it_gives_up_and_says_so_where_the_motors_cannot_help():
     operator = mark1.Operator(mark1.Machine("EX", stuck_motors=1))
-    assert "still does not read E" in operator.teach(written("E")[0], "E")
+    assert "no knob moved. It gives no answer" in operator.teach(written("E")[0], "E")
     assert operator.machine.presentations == 1
 
 

@@ -4,7 +4,7 @@ import mark1
 from mark1.operating import decks
 from mark1.operating.controller import Controller
 from mark1.panel.panel import Panel
-from mark1.panel.visitor import Visitor
+from tests.panel.visitor import Visitor
 
 
 @pytest.fixture

@@ -86,7 +86,7 @@ def lit_knobs(visitor):
 
 
 def stations(visitor):
-    return arrange(visitor.panel.layout.meters, visitor.panel.controller.machine)[0]
+    return arrange(visitor.panel.layout.meters, visitor.panel.controller.work)[0]
 
 
 def lit_lamps(visitor):
@@ -111,6 +111,15 @@ def teach(visitor, letters):
     for letter in letters:
         visitor.draw(letter)
         visitor.click(f"TEACH {letter}")
+
+
+def set_dial(visitor, board, name, value):
+    """Open SETTINGS or SERVICE, click a dial round to a value, and close it again."""
+    visitor.click(board)
+    while (dial := visitor.control(f"dial {name}")).value != value:
+        up = dial.values.index(value) > dial.values.index(dial.value)
+        visitor.click(dial.box.at(0.8 if up else 0.2, 0.5))
+    visitor.click("CLOSE")
 
 
 def drop(visitor, path):

@@ -12,7 +12,7 @@ from PIL import Image
 import mark1
 from mark1.cli import main
 from mark1.panel import window
-from mark1.panel.visitor import Visitor
+from tests.panel.visitor import Visitor
 
 
 def command(capsys, *arguments):

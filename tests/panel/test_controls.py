@@ -4,9 +4,21 @@ import numpy as np
 import pygame
 import pytest
 
+import mark1
 from mark1.operating.wording import percent
 from mark1.panel.views.retina import cell_centres
-from tests.panel.looking import CENTRES, layout, lit_knobs, pixels, rest, run_to_the_end, teach
+from tests.panel.looking import (
+    CENTRES,
+    layout,
+    lit_knobs,
+    pixels,
+    rest,
+    run_to_the_end,
+    set_dial,
+    teach,
+    words,
+)
+from tests.panel.visitor import written_on
 
 
 def test_pen_eraser_undo_and_clear(visit):
@@ -20,29 +32,30 @@ def test_pen_eraser_undo_and_clear(visit):
     assert not controller.snapshot.cells[210]
     visitor.press(pygame.K_z, "\x1a", pygame.KMOD_LCTRL)
     assert np.array_equal(controller.snapshot.cells, whole)
-    visitor.click("CLEAR")
+    visitor.click("NEW CARD")
     assert not controller.snapshot.cells.any()
-    visitor.click("UNDO STROKE")
+    visitor.click("UNDO")
     assert np.array_equal(controller.snapshot.cells, whole)
 
 
 @pytest.mark.parametrize(
-    ("name", "setting", "value"),
+    ("setting", "value"),
     [
-        ("FIXED", "framing", "fixed"),
-        ("UPRIGHT", "framing", "upright"),
-        ("FORCE", "procedure", "forced"),
-        ("ON ITS OWN", "procedure", "spontaneous"),
-        ("SYSTEM", "system", "gamma"),
-        ("MOTOR STEP", "step", 2),
-        ("THRESHOLD", "threshold", 2),
+        ("framing", "fixed"),
+        ("framing", "upright"),
+        ("procedure", "forced"),
+        ("procedure", "spontaneous"),
+        ("system", "gamma"),
+        ("step", 2),
+        ("margin", 0),
+        ("threshold", 2),
     ],
 )
-def test_settings_keep_the_positions(visit, name, setting, value):
+def test_settings_keep_the_positions(visit, setting, value):
     visitor = visit(step=1, threshold=1)
     teach(visitor, "E")
     weights = visitor.panel.controller.machine.weights
-    visitor.click(name)
+    set_dial(visitor, "SETTINGS", setting, value)
     machine = visitor.panel.controller.machine
     assert getattr(machine.settings, setting) == value
     assert np.array_equal(machine.weights, weights)
@@ -55,9 +68,9 @@ def test_step_speed_and_pause(visit):
     visitor.wait(2, tick=0.5)
     assert controller.machine.presentations == 1
     assert controller.line.startswith(
-        f"The card shows {controller.card.label}. It had answered nothing. Turned"
+        f"The card shows {controller.card.label}. It had given no answer. The correction turned"
     )
-    visitor.move(visitor.control("SPEED").box.centre)
+    visitor.move(visitor.control("speed").box.centre)
     visitor.send(pygame.Event(pygame.MOUSEWHEEL, x=0, y=3))
     visitor.press(pygame.K_SPACE, " ")
     visitor.wait(5, tick=0.25)
@@ -95,20 +108,33 @@ def test_a_knob_can_be_dragged_to_its_stop_and_knocked_out(visit):
     assert visitor.panel.controller.snapshot.answer == -1
 
 
-def test_knocking_out_reports_the_loss_and_can_be_repaired(visit):
+def test_knock_out_and_the_dial_for_dead_units_are_one_thing_with_one_score(visit):
+    def score():
+        visitor.wait(1, tick=0.5)
+        return [text for text in words(visitor, "bay") if "% right, of" in text]
+
     visitor = visit()
-    controller = visitor.panel.controller
+    controller, deck = visitor.panel.controller, mark1.load_deck("letters:AEOX", part="test")
     run_to_the_end(visitor)
+    visitor.click("TEST")
     for _ in range(9):
         visitor.click("KNOCK OUT")
-    cards = controller.operator.run.cards
-    accuracy = controller.machine.score(cards.retinas, cards.labels).accuracy
+    assert controller.line == "Knocked out: 461 of 512 A-units."
+    accuracy = controller.machine.score(controller.machine.see(deck.pictures), deck.labels).accuracy
     assert accuracy < 0.95
-    assert (
-        controller.line
-        == f"Knocked out: 459 of 512 A-units. It now gets {percent(accuracy)} of the deck right."
-    )
+    assert score() == [f"{percent(accuracy)} right, of 400 fresh cards"]
+    visitor.click("SERVICE")
+    assert visitor.control("dial dead_units").value == 0.9
+    assert score() == [f"{percent(accuracy)} right, of 400 fresh cards"]
+    visitor.click("TEST")
     visitor.click("REPAIR")
+    assert not controller.machine.dead_units.any()
+
+    visitor.click("CLOSE")
+    visitor.click(tuple(CENTRES[5]), button=3)
+    visitor.click("SERVICE")
+    assert "0.2%" in words(visitor, "bay")
+    visitor.click("MEND ALL")
     assert not controller.machine.dead_units.any()
 
 
@@ -148,10 +174,10 @@ def test_a_wide_machine_pages_by_r_unit_and_bank(visit):
     visitor = visit(preset="wide", a_units=1100)
     teach(visitor, "O")
     controller, selection = visitor.panel.controller, visitor.panel.state.selection
-    visitor.click("NEXT BANK")
+    visitor.click("next bank")
     rest(visitor)
     assert np.array_equal(lit_knobs(visitor), controller.snapshot.firing[512:1024])
-    visitor.click("NEXT R-UNIT")
+    visitor.click("next r-unit")
     visitor.press(pygame.K_PAGEDOWN)
     visitor.move(tuple(CENTRES[500]))
     r_unit, unit = selection.potentiometer
@@ -167,7 +193,7 @@ def test_classes_are_added_renamed_and_removed(visit):
     def edit(chosen, name, key):
         visitor.click("CLASSES")
         if chosen:
-            visitor.click(f": {chosen}")
+            visitor.click(f"{chosen}")
         visitor.type(name)
         visitor.click(key)
 
@@ -197,7 +223,8 @@ def test_a_deck_brings_its_classes_and_framing(visit):
         ("letters EX", ["E", "X"], "centre"),
     ]:
         visitor.click("DECK")
-        visitor.click(f": {deck}")
+        visitor.click("MORE DECKS")
+        visitor.click(deck)
         visitor.click("STEP")
         assert (controller.machine.classes, controller.machine.settings.framing) == (
             classes,
@@ -211,18 +238,18 @@ def test_the_keyboard_reaches_everything(visit):
     panel, reached = visitor.panel, set()
     for _ in panel.controls():
         visitor.press(pygame.K_TAB)
-        reached.add(focused := panel.input.pointed_at().name)
+        reached.add(focused := panel.input.pointed_at().id)
         if focused == "retina":
             visitor.press(pygame.K_RIGHT)
             visitor.press(pygame.K_RETURN)
         if focused == "bay":
             visitor.press(pygame.K_DOWN)
             visitor.press(pygame.K_EQUALS, "+")
-        if focused == "THRESHOLD":
-            visitor.press(pygame.K_LEFT)
-    assert reached == {control.name for control in panel.controls()}
+        if focused == "speed":
+            visitor.press(pygame.K_RIGHT)
+    assert reached == {control.id for control in panel.controls()}
     assert panel.controller.snapshot.cells.sum() == panel.controller.machine.weights.sum() == 1
-    assert panel.controller.machine.settings.threshold == 1
+    assert panel.controller.pace.speed == 1 / 3
 
 
 def test_help_and_tooltips_come_and_go(visit):
@@ -246,7 +273,7 @@ def test_no_sequence_of_presses_breaks_it(visit):
         controls = [
             c
             for c in visitor.panel.controls()
-            if c.name not in ("OPEN", "SAVE", "FROM A FILE", "FILM")
+            if written_on(c) not in ("OPEN", "SAVE", "FROM A FILE")
         ]
         box = controls[rng.integers(len(controls))].box
         visitor.drag([box.at(*rng.random(2)), box.at(*rng.random(2))], rng.choice([1, 1, 1, 3]))

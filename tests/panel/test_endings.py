@@ -19,7 +19,7 @@ def ending(visitor):
 
 def own_deck(visitor):
     visitor.press(pygame.K_F3)
-    visitor.click(": my drawings")
+    visitor.click("my drawings")
 
 
 def test_a_good_run_invites_a_drawing(visit):
@@ -28,7 +28,7 @@ def test_a_good_run_invites_a_drawing(visit):
 
 def test_few_classes_can_be_beyond_the_1960_machine(visit):
     visitor = visit(["ellipse", "rectangle", "triangle"], cards=1500)
-    line, last = ending(visitor), visitor.panel.controller.operator.run.report.history[-1]
+    line, last = ending(visitor), visitor.panel.controller.operator.run.training.report.history[-1]
     assert f"{4500 - last.errors:,} of 4,500 cards right" in line
     assert line.endswith("try WIDE.")
 
@@ -37,9 +37,9 @@ def test_many_classes_nearly_learned_are_not_beyond_it():
     deck = mark1.load_deck("typeset")
     machine = mark1.Machine(deck.classes, preset="mark1")
     report = machine.train(machine.see(deck.pictures), deck.labels, epochs=1)
-    assert "WIDE" in wording.ending(report)
+    assert "WIDE" in wording.ENGLISH.line(wording.ending(report))
     report = replace(report, history=[Pass(cards=26, errors=2, corrections=2)])
-    assert "WIDE" not in wording.ending(report)
+    assert "WIDE" not in wording.ENGLISH.line(wording.ending(report))
 
 
 @pytest.mark.parametrize("preset", ["mark1", "wide"])

@@ -1,7 +1,9 @@
 """Files, undo, and that nothing a visitor taught is lost without their choosing it."""
 
 import json
+import os
 import zipfile
+from datetime import datetime
 
 import numpy as np
 import pygame
@@ -13,6 +15,7 @@ from mark1.errors import Mark1Error
 from mark1.operating import work
 from mark1.operating.decks import DeckOptions
 from mark1.operating.start import starting_operator
+from tests.operating.drawings import written
 from tests.panel.looking import drop, layout, pixels, run_to_the_end, teach
 
 
@@ -38,7 +41,7 @@ def test_undo_brings_the_machine_back(visit, name):
 def test_work_is_offered_at_the_next_start(visit, tmp_path):
     first = visit(kept=tmp_path / "kept")
     teach(first, "AE")
-    first.click("CLEAR")
+    first.click("NEW CARD")
     first.click(layout.photocells.centre)
     first.click("TEACH O")
     close(first)
@@ -62,7 +65,7 @@ def test_work_is_kept_without_closing(visit, tmp_path):
     for _ in range(2):
         visitor.send(seconds=3)
         visitor.panel.state.autosave.task.finish(None)
-    assert len(work.read(visitor.panel.state.autosave.latest()).drawings) == 2
+    assert len(work.read(visitor.panel.state.autosave.files()[0]).drawings) == 2
 
 
 def test_neither_a_fresh_start_nor_a_second_window_overwrites_work(visit, tmp_path):
@@ -123,7 +126,7 @@ def test_a_trained_machine_outlives_what_replaces_it(visit, tmp_path, way, conti
     teach(visitor, "X")
     close(visitor)
     assert sum(np.array_equal(each.machine.weights, trained) for each in kept_work(kept)) == 1
-    latest = work.read(visitor.panel.state.autosave.latest())
+    latest = work.read(visitor.panel.state.autosave.files()[0])
     assert np.array_equal(latest.machine.weights, visitor.panel.controller.machine.weights)
 
 
@@ -133,7 +136,7 @@ def test_a_failed_save_stays_in_view_until_saving_works(visit, tmp_path):
             visitor.send(seconds=3)
             while visitor.panel.state.autosave.task.busy:
                 visitor.send(seconds=0)
-        return "WORK NOT SAVED" in [control.name for control in visitor.panel.controls()]
+        return visitor.has("WORK NOT SAVED")
 
     (tmp_path / "file").touch()
     visitor = visit(kept=(kept := tmp_path / "file" / "kept"))
@@ -221,29 +224,35 @@ def test_own_drawings_are_rehearsed_and_exported(visit, tmp_path):
 def test_save_asks_before_replacing_and_open_restores(visit, tmp_path):
     visitor = visit()
     controller = visitor.panel.controller
-    (tmp_path / "mine.mark1").write_text("precious")
+    mark1.Machine("XY").save(tmp_path / "mine.mark1")
     teach(visitor, "AE")
     weights = controller.machine.weights
     visitor.press(pygame.K_s, "\x13", pygame.KMOD_LCTRL)
     visitor.type("mine")
-    visitor.press(pygame.K_RETURN)
-    assert (tmp_path / "mine.mark1").read_text() == "precious"
+    visitor.click("MACHINE ONLY")
+    assert mark1.Machine.load(tmp_path / "mine.mark1").classes == ["X", "Y"]
     visitor.click("REPLACE")
     visitor.click("ZERO")
     visitor.click("OPEN")
-    visitor.click("MACHINE: mine.mark1")
+    visitor.click("MACHINE mine.mark1")
     assert np.array_equal(controller.machine.weights, weights)
 
 
-def test_a_dropped_picture_is_seen_as_the_command_line_sees_it(visit, tmp_path):
+@pytest.mark.parametrize("name", ["photo.png", "photo.HEIC"])
+def test_a_dropped_picture_is_seen_as_the_command_line_sees_it(visit, tmp_path, name):
     picture = np.full((90, 140), 230, np.uint8)
     picture[20:70, 60:68] = picture[20:28, 60:100] = 20
-    Image.fromarray(picture).save(tmp_path / "photo.png")
+    if name.endswith("HEIC"):
+        pytest.importorskip("pillow_heif").from_pillow(Image.fromarray(picture)).save(
+            tmp_path / name
+        )
+    else:
+        Image.fromarray(picture).save(tmp_path / name)
     visitor = visit()
-    drop(visitor, tmp_path / "photo.png")
+    drop(visitor, tmp_path / name)
     controller = visitor.panel.controller
     assert np.array_equal(
-        controller.snapshot.cells, controller.machine.see([tmp_path / "photo.png"]).ravel()
+        controller.snapshot.cells, controller.machine.see([tmp_path / name]).ravel()
     )
     assert pixels(visitor, layout.pad.part(136, 120, 4, 60)).max() < 90
 
@@ -252,8 +261,10 @@ def test_a_dropped_picture_is_seen_as_the_command_line_sees_it(visit, tmp_path):
     "name", ["a.png", "a.mark1", "a.npz", "a.mark1work", "a.txt", "many.mark1"]
 )
 def test_a_bad_file_is_a_notice_and_changes_nothing(visit, tmp_path, name):
-    (tmp_path / name).write_text("nonsense")
-    mark1.Machine(range(37), a_units=64).save(tmp_path / "many.mark1")
+    if name == "many.mark1":
+        mark1.Machine(range(37), a_units=64).save(tmp_path / name)
+    else:
+        (tmp_path / name).write_text("nonsense")
     visitor = visit()
     controller = visitor.panel.controller
     before = controller.work
@@ -285,20 +296,30 @@ def test_a_long_run_is_kept_as_it_goes(visit, tmp_path):
     for _ in range(25):
         visitor.send(seconds=1)
         autosave.task.finish(None)
-    kept = work.read(autosave.latest())
+    kept = work.read(autosave.files()[0])
     assert controller.running
     assert len(kept.drawings) == 2
     assert kept.machine.presentations > 10
 
 
-def test_earlier_work_is_listed_latest_first(visit, tmp_path):
-    visitor = visit(kept=(kept := tmp_path / "kept"))
-    kept.mkdir()
-    for day in range(1, 29):
-        (kept / f"1960-06-{day:02}.mark1work").touch()
+def test_earlier_work_shows_what_is_in_it_latest_first(visit, tmp_path):
+    (kept := tmp_path / "kept").mkdir()
+    visitor = visit(kept=kept)
+    drawings = tuple(work.Drawing(written(letter)[0], letter) for letter in "EXE")
+    for day in range(1, 12):
+        path = kept / f"{20 - day}.mark1work"
+        work.write(work.Work(mark1.Machine("EX", seed=day), None, drawings[: 1 + day % 3]), path)
+        os.utime(path, (noon := datetime(1990, 6, day, 12).timestamp(), noon))
+    (kept / "10.mark1work").write_text("damaged")
+    os.utime(kept / "10.mark1work", (noon - 60, noon - 60))
     visitor.click("OPEN")
     visitor.click("EARLIER WORK")
-    assert visitor.panel.state.dialog.choices[1].text == "1960-06-28.mark1work"
+    latest, damaged, *_ = visitor.panel.state.dialog.choices
+    assert (latest.text, latest.preview().note) == ("11 Jun 1990, 12:00", "E X  ·  3 drawings")
+    assert np.array_equal(latest.preview().pictures[1], written("X")[0])
+    assert damaged.preview().note == "It cannot be opened"
+    visitor.click(latest.text)
+    assert visitor.panel.controller.machine.settings.seed == 11
 
 
 def test_a_typed_path_can_be_corrected_and_its_folder_is_remembered(visit, tmp_path):
@@ -320,7 +341,7 @@ def test_the_whole_work_is_saved_under_a_pupils_name(visit, tmp_path, command):
     teach(visitor, "AEX")
     visitor.click("SAVE")
     visitor.type("Zoë M.")
-    visitor.click("SAVE WHOLE WORK")
+    visitor.click("WHOLE WORK")
     saved = tmp_path / "Zoë M..mark1work"
     assert command("test", saved, saved, "--json").json["accuracy"] > 0.6
     opened = starting_operator(saved, None, DeckOptions(), {}).work

@@ -6,6 +6,7 @@ import numpy as np
 import pygame
 import pytest
 
+from mark1.panel.motion import to_turn
 from mark1.panel.views.bay import BayView
 from tests.panel.looking import (
     CENTRES,
@@ -55,8 +56,8 @@ def test_teaching_turns_just_the_firing_knobs(visit, by_key):
     firing, weights = controller.snapshot.firing, controller.machine.weights
     assert np.array_equal(weights.any(axis=0), firing)
     up, down = firing[128:256].sum(), firing.sum() - firing[128:256].sum()
-    turned = f"Turned {up} potentiometers up and {down} down"
-    assert controller.line == f"It had answered nothing. {turned}, and now it reads E."
+    turned = f"The correction turned {up + down} of the knobs: {up} up, {down} down"
+    assert controller.line == f"It had given no answer. {turned}. Now it reads E."
     after = patches(visitor, CENTRES, 12)
     assert [not np.array_equal(a, b) for a, b in zip(before, after, strict=True)] == list(firing)
     assert list(lit_lamps(visitor)) == [False, True, False, False]
@@ -65,7 +66,7 @@ def test_teaching_turns_just_the_firing_knobs(visit, by_key):
 def test_it_says_so_when_nothing_had_to_turn(visit):
     visitor = visit(margin=0)
     teach(visitor, "EE")
-    assert visitor.panel.controller.line == "Answered E: right. Nothing had to turn."
+    assert visitor.panel.controller.line == "It had answered E: right. Nothing had to turn."
     assert len(visitor.panel.controller.work.drawings) == 1
 
 
@@ -82,12 +83,12 @@ def test_a_knob_travels_to_its_value_without_jumping(visit):
         visitor.panel.controller,
         next(v for v in visitor.panel.views if isinstance(v, BayView)),
     )
-    controller.operator.turn(0, 5, 1e9)
+    controller.operator.turn(0, 5, 2)
     path = [0.0]
-    while path[-1] < 1 and len(path) < 100:
+    while path[-1] < (goal := to_turn(controller.machine, 2)) and len(path) < 100:
         visitor.send(seconds=1 / 30)
         path.append(bay.turns[5])
-    assert path[-1] == 1
+    assert path[-1] == goal
     assert 0 < np.diff(path).min() <= np.diff(path).max() <= 0.11
 
 
@@ -111,20 +112,20 @@ def test_after_a_run_it_reads_the_visitor(visit):
 
     answers = set()
     for number, letter in enumerate("AEOX"):
-        visitor.click("CLEAR")
+        visitor.click("NEW CARD")
         visitor.draw(letter)
         visitor.wait(0.6, tick=0.2)
         assert controller.snapshot.answer == number
         assert lit_lamps(visitor)[number]
         assert letter in controller.line
-        answers.add(pixels(visitor, layout.plates["readout"].part(94, 11, 112, 44)).tobytes())
+        answers.add(pixels(visitor, layout.plates["readout"].part(24, 28, 70, 40)).tobytes())
     assert len(answers) == 4
 
 
 @pytest.mark.parametrize(
     ("values", "line"),
     [
-        ((1, 3, -1, -1), "Lamps are lit for A and E. The strongest is E."),
+        ((1, 3, -1, -1), "Lamps are lit for A, E. The strongest is E."),
         ((-9, -9, -1, -9), "No lamp is lit. The strongest response is O."),
     ],
 )
@@ -135,8 +136,8 @@ def test_two_lamps_or_none_are_explained(visit, values, line):
     for r_unit, value in enumerate(values):
         unit = 128 * r_unit + np.flatnonzero(controller.snapshot.firing[128 * r_unit :])[0]
         controller.operator.turn(r_unit, unit, value)
-    visitor.click("CLEAR")
-    visitor.click("UNDO STROKE")
+    visitor.click("NEW CARD")
+    visitor.click("UNDO")
     assert controller.line == line
 
 
@@ -151,7 +152,7 @@ def test_wide_brings_the_alphabet_and_reads_it(visit):
     ], "retrained"
     run_to_the_end(visitor)
     for letter in "AEOX":
-        visitor.click("CLEAR")
+        visitor.click("NEW CARD")
         visitor.draw(letter)
         visitor.wait(0.6, tick=0.2)
         assert [ascii_uppercase[r] for r in np.flatnonzero(lit_lamps(visitor))] == [letter]

@@ -12,7 +12,16 @@ from mark1.panel.controls import Key
 from tests.panel.looking import lettering, run_to_the_end, teach
 
 SIZES = (1280, 720), (1024, 768), (720, 1280)
-SCREENS = "STEP", "TEST", "LEARNED", "PATCH", "SERVICE", "EXPLAIN" + " NEXT" * 7
+SCREENS = (
+    "STEP",
+    "MAGNIFY",
+    "TEST",
+    "LEARNED",
+    "PATCH",
+    "SERVICE",
+    "SETTINGS",
+    "EXPLAIN" + " NEXT" * 7,
+)
 MACHINES = {
     "1960": ("AEOX", {}),
     "binary": (ascii_uppercase, {"preset": "mark1"}),
@@ -24,7 +33,7 @@ def faults(visitor):
     panel = visitor.panel
     pieces, plates = lettering(visitor), [panel.scene.picture.rect(v.box) for v in panel.views]
     for text, rect in pieces:
-        if text.endswith("…") and text not in panel.controller.line:
+        if "…" in text and text not in panel.controller.line:
             yield "cut short", text
         if not any(plate.contains(rect) for plate in plates):
             yield "off its plate", text
@@ -34,7 +43,7 @@ def faults(visitor):
                 yield "overlapping", text, pieces[other][0]
     for one, other in combinations(panel.controls(), 2):
         if pygame.FRect(one.box.inset(0.1)).colliderect(other.box):
-            yield "overlapping", one.name, other.name
+            yield "overlapping", one.id, other.id
 
 
 @pytest.mark.parametrize(
@@ -52,7 +61,8 @@ def test_nothing_is_clipped_or_overlaps(visit, machine, size, large_text):
     visitor = visit(classes, size, cards=4, epochs=1, **settings)
     visitor.panel.state.large_text = large_text
     run_to_the_end(visitor)
-    visitor.click("KNOCK OUT")
+    visitor.panel.controller.operator.knock_out(slice(50))
+    visitor.panel.controller.operator.plain = large_text
     visitor.press(pygame.K_SLASH, "?")
     for keys in SCREENS:
         for name in keys.split():
@@ -76,7 +86,7 @@ def test_larger_text_is_larger(visit):
     def height(text):
         return dict(lettering(visitor))[text].h
 
-    texts = ["PROCEDURE", "The threshold is 2", "RUN"]
+    texts = ["SPEED", "The threshold is 2", "RUN"]
     usual = [height(text) for text in texts]
     visitor.press(pygame.K_F10)
     assert all(height(text) > 1.15 * was for text, was in zip(texts, usual, strict=True))

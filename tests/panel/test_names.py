@@ -6,7 +6,7 @@ import pytest
 
 from mark1.panel.art.lettering import lettering
 from mark1.panel.art.typefaces import PROSE
-from tests.panel.looking import pixels, stations
+from tests.panel.looking import stations, words
 
 
 def ink(text):
@@ -43,7 +43,18 @@ def test_without_the_font_it_carries_on(monkeypatch):
     assert ink("鳥 \N{ARABIC LETTER BEH} \N{COMBINING ACUTE ACCENT}").any()
 
 
-def test_a_lamp_bears_an_initial_only_if_it_is_its_own(visit):
-    visitor = visit(["circle", "cross", "square"], size=(1600, 900))
-    middles = [pixels(visitor, station.lamp.inset(19)) for station in stations(visitor)]
-    assert [(middle[..., 1] > 150).sum() > 20 for middle in middles] == [False, False, True]
+@pytest.mark.parametrize(
+    ("names", "marks"),
+    [
+        (["sun", "moon", "12"], ["s", "m", "12"]),
+        (["circle", "cross", "square"], ["ci", "cr", "sq"]),
+        (["triangle up", "triangle down", "trapezium"], ["tu", "td", "tt"]),
+        ([f"a very long name, number {n} of them" for n in range(3)], ["1", "2", "3"]),
+    ],
+)
+def test_long_names_stay_distinct_on_the_lamps_and_in_the_magnifier(visit, names, marks):
+    visitor = visit(names, size=(1280, 720))
+    assert [words(visitor, station.lamp) for station in stations(visitor)] == [[m] for m in marks]
+    visitor.draw("E")
+    visitor.click("MAGNIFY")
+    assert {*marks} < {*words(visitor, "bay")}

@@ -77,26 +77,27 @@ def test_xor_wired_as_the_manual_says(visit):
     visitor = visit()
     visitor.click(tuple(CENTRES[300]))
     visitor.click("DECK")
-    visitor.click(": parity 2")
+    visitor.click("MORE DECKS")
+    visitor.click("parity 2")
     visitor.click("PATCH")
     visitor.click("CLEAR BOARD")
     left, right, bar = 4 * 20 + 3, 4 * 20 + 9, 16 * 20 + 9
     visitor.click(socket(visitor, bar))
-    visitor.click("NEXT KNOB")
-    visitor.click("NEXT A-UNIT")
+    visitor.click("next knob")
+    visitor.click("next a-unit")
     for plus, minus in (left, right), (right, left):
         for tool, cell in ("ADD +", plus), ("ADD \N{MINUS SIGN}", minus):
             visitor.click(tool)
             visitor.click(socket(visitor, cell))
         for key in "FEEDS", "KNOB", "KNOB", "A-UNIT":
-            visitor.click(f"NEXT {key}")
+            visitor.click(f"next {key.lower()}")
     cards = np.zeros((4, 400), bool)
     cards[:, bar], cards[:, left], cards[:, right] = True, [0, 1, 0, 1], [0, 0, 1, 1]
     assert machine_of(visitor).predict(cards) == ["even", "odd", "odd", "even"]
 
     visitor.click("PULL")
     for cell in left, right:
-        visitor.click("PREVIOUS A-UNIT")
+        visitor.click("previous a-unit")
         visitor.click(socket(visitor, cell))
     run_to_the_end(visitor)
     assert machine_of(visitor).predict(cards) != ["even", "odd", "odd", "even"]
@@ -109,13 +110,13 @@ def test_the_lamps_answer_a_threshold_at_once(visit):
     visitor = visit("AE", wiring=np.zeros((2, 400), int), thresholds=[1, 1])
     visitor.draw("A")
     visitor.click("PATCH")
-    visitor.click("NEXT KNOB")
+    visitor.click("next knob")
     rest(visitor)
     assert lit_lamps(visitor).tolist() == [False, False]
-    visitor.click("PREVIOUS THRESHOLD")
+    visitor.click("previous threshold")
     rest(visitor)
     assert lit_lamps(visitor).tolist() == [True, False]
-    visitor.click("NEXT FEEDS")
+    visitor.click("next feeds")
     rest(visitor)
     assert lit_lamps(visitor).tolist() == [False, True]
 
@@ -143,21 +144,21 @@ def changed(visitor, centres, side, action):
 def turn_up(visitor, dial):
     visitor.click("SERVICE")
     for _ in range(4):
-        visitor.click(visitor.control(dial).box.at(0.8, 0.3))
+        visitor.click(visitor.control(f"dial {dial}").box.at(0.8, 0.3))
 
 
 def test_just_the_dead_photocells_look_dead(visit):
     visitor = visit(size=(1280, 720))
     centres = cell_centres(visitor.panel.layout.photocells)
-    marked = changed(visitor, centres, 8, lambda: turn_up(visitor, "DEAD CELLS"))
+    marked = changed(visitor, centres, 8, lambda: turn_up(visitor, "dead_cells"))
     assert machine_of(visitor).settings.dead_cells == 0.1
     assert (marked == machine_of(visitor).dead_cells.ravel()).all()
 
 
 def test_just_the_stuck_motors_look_stuck_and_mending_frees_them(visit):
     visitor = visit(size=(1280, 720))
-    marked = changed(visitor, CENTRES, 12, lambda: turn_up(visitor, "STUCK MOTORS"))
-    stuck = machine_of(visitor).potentiometers.speeds.sum(axis=0) == 0
+    marked = changed(visitor, CENTRES, 12, lambda: turn_up(visitor, "stuck_motors"))
+    stuck = machine_of(visitor).stuck.any(axis=0)
     assert stuck.sum() == 51
     assert (marked == stuck).all()
     visitor.click("SERVICE")

@@ -87,9 +87,9 @@ def test_controls_neither_overlap_nor_leave_their_plates(visit, count, preset):
             assert view.box.holds(control.box.at(0, 0))
             assert view.box.holds(control.box.at(1, 1))
     for one, other in combinations(panel.controls(), 2):
-        assert one.name != other.name
-        assert not pygame.FRect(one.box.inset(0.1)).colliderect(other.box), (one.name, other.name)
-    assert sum(isinstance(c, Key) and c.name.startswith("TEACH") for c in panel.controls()) == count
+        assert one.id != other.id
+        assert not pygame.FRect(one.box.inset(0.1)).colliderect(other.box), (one.id, other.id)
+    assert sum(isinstance(c, Key) and c.id.startswith("teach") for c in panel.controls()) == count
 
 
 def _panel(tmp_path, script, **environment):
@@ -144,7 +144,7 @@ def test_it_draws_and_learns_with_no_compiler(tmp_path):
 import sys, mark1
 from mark1.operating.controller import Controller
 from mark1.panel.panel import Panel
-from mark1.panel.visitor import Visitor
+from tests.panel.visitor import Visitor
 sys.modules["numba"] = None
 visitor = Visitor(Panel(controller := Controller(mark1.Operator(mark1.Machine("EX"))), (800, 450)))
 visitor.draw("X")
@@ -162,7 +162,7 @@ def test_it_answers_while_the_trainer_is_busy(visit, monkeypatch):
     panel.frame([], 1)
     before = pixels(visitor)
     panel.frame([visitor.mouse(pygame.MOUSEBUTTONDOWN, visitor.control("HELP").box.centre)], 1)
-    assert panel.controller.busy
+    assert panel.controller.commands.busy
     assert not np.array_equal(pixels(visitor), before)
     free.set()
     panel.controller.settle()
@@ -193,12 +193,12 @@ def test_odd_names_stay_text(visit, tmp_path):
     for letter, name in zip("AEOXA", names, strict=True):
         visitor.draw(letter, shift=len(name) % 7 / 100)
         visitor.click(f"TEACH {name}")
-        visitor.move(visitor.control(f"METER {name}").box.centre)
+        visitor.move(visitor.control(f"meter {names.index(name)}").box.centre)
         visitor.wait(1, tick=1)
     visitor.click("CLASSES")
     visitor.send(pygame.Event(pygame.QUIT))
     assert [
-        drawing.label for drawing in work.read(visitor.panel.state.autosave.latest()).drawings
+        drawing.label for drawing in work.read(visitor.panel.state.autosave.files()[0]).drawings
     ] == names
 
 

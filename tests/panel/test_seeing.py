@@ -20,7 +20,6 @@ from tests.panel.looking import (
     rest,
     run_to_the_end,
     stations,
-    teach,
     words,
 )
 
@@ -31,7 +30,7 @@ def has(patch, colour):
 
 def marks(visitor):
     """+1, -1 or 0 for each knob, read from the triangle at its shoulder."""
-    shoulders = patches(visitor, np.add(CENTRES, (8.2, -10.4)), 2)
+    shoulders = patches(visitor, np.add(CENTRES, (9, 7.4)), 2)
     return np.array([has(patch, AMBER) - has(patch, BLUE) for patch in shoulders])
 
 
@@ -74,17 +73,6 @@ def test_step_shows_the_mistake_and_then_marks_the_turned_knobs(visit):
     assert not marks(visitor).any(), "the next card has come"
 
 
-def test_the_marks_of_a_lesson_outlast_its_rehearsal(visit):
-    visitor = visit(size=(1600, 900))
-    controller = visitor.panel.controller
-    controller.operator.rehearsing = True
-    teach(visitor, "EX")
-    visitor.wait(15, tick=1)
-    assert "rehearsed" in controller.line
-    on_cable = controller.machine.feeds == 3
-    assert np.array_equal(marks(visitor), controller.snapshot.firing * np.where(on_cable, 1, -1))
-
-
 def test_a_slow_run_shows_each_mistake_and_ends_as_any_other(visit):
     visitor = visit(cards=2, epochs=1)
     controller, lines = visitor.panel.controller, []
@@ -94,8 +82,8 @@ def test_a_slow_run_shows_each_mistake_and_ends_as_any_other(visit):
     while controller.running:
         visitor.send(seconds=0.2)
     first, second = [line for line in dict.fromkeys(lines) if line.startswith("The card")][:2]
-    assert first.endswith("it answers nothing: wrong…")
-    assert "Turned" in second
+    assert first.endswith("it gives no answer…")
+    assert "turned" in second
     machine, deck = mark1.Machine("AEOX"), mark1.load_deck("letters:AEOX", cards=2)
     machine.train(machine.see(deck.pictures), deck.labels, epochs=1)
     assert np.array_equal(controller.operator.machine.weights, machine.weights)
@@ -116,6 +104,8 @@ def test_explain_goes_through_a_step_at_the_viewers_pace(visit):
 
     assert f"THE CARD 1 of 8 A card of the class {card.label}" in go_on("EXPLAIN")
     assert not lit_photocells(visitor).any()
+    retina = pixels(visitor, layout.photocells)
+    assert (retina[..., 2] - retina[..., 0]).max() < 10, "no photocell is ringed as misreading"
     assert f"lights {card.retina.sum()} of the 400" in go_on()
     assert np.array_equal(lit_photocells(visitor), card.retina.ravel())
     assert f"{firing.sum()} of the 512" in go_on()
@@ -133,12 +123,12 @@ def test_explain_goes_through_a_step_at_the_viewers_pace(visit):
 
     assert f"so the machine answers {wrong}." in go_on()
     assert f"The teacher says {card.label}, so the machine is wrong" in go_on()
-    assert f"{(after.weights > before.weights).sum()} knobs up for {card.label}" in go_on()
-    assert meters(visitor) == was
+    assert f"For {card.label}, the motors turn {(after.weights > before.weights).sum()} " in go_on()
+    assert meters(visitor) == now
     assert "THE VERDICT" in go_on("BACK")
     go_on()
     target = "AEOX".index(card.label)
-    assert f"{card.label} from {was[target]} to {now[target]}" in go_on()
+    assert f"{card.label} goes from {was[target]} to {now[target]}" in go_on()
     assert meters(visitor) == now
     assert "PLUGBOARD" in go_on()
     assert controller.operator.machine is after, "looking again taught nothing more"
@@ -157,7 +147,7 @@ def test_explain_takes_a_drawing_or_the_next_card_and_gives_way(visit):
     assert words(visitor, "explanation")[:2] == ["THE PHOTOCELLS", "2 of 8"]
     assert controller.card is None
     visitor.press(pygame.K_ESCAPE)
-    assert controller.line.startswith("It had answered nothing")
+    assert controller.line.startswith("It had given no answer")
 
     visitor.click("EXPLAIN")
     visitor.send()
@@ -170,11 +160,11 @@ def test_explain_takes_a_drawing_or_the_next_card_and_gives_way(visit):
 @pytest.mark.parametrize(
     ("settings", "said"),
     [
-        ({"code": "binary"}, "up for R"),
-        ({"preset": "wide", "a_units": 600}, "and leave those of idle units alone"),
-        ({"system": "gamma"}, "the idle units' knobs give a little"),
+        ({"code": "binary"}, "For R"),
+        ({"preset": "wide", "a_units": 600}, "idle units are left alone"),
+        ({"system": "gamma"}, "Of the idle units' knobs"),
         ({"procedure": "spontaneous"}, "There is no teacher"),
-        ({"stuck_motors": 1}, "no knob turns"),
+        ({"stuck_motors": 1}, "No knob of a firing unit turns"),
     ],
 )
 def test_explain_is_true_of_other_machines(visit, settings, said):
@@ -196,9 +186,9 @@ def test_the_magnifier_gives_each_knob_before_and_after(visit, preset):
     rest(visitor)
     units = np.flatnonzero(after.weights[target] != before.weights[target])
     for unit in units[0], units[-1]:
-        while f"KNOB {target} {unit}" not in [c.name for c in visitor.panel.controls()]:
-            visitor.click("NEXT KNOBS")
-        (text,) = words(visitor, (knob := visitor.control(f"KNOB {target} {unit}")).box)
+        while f"knob {target} {unit}" not in [c.id for c in visitor.panel.controls()]:
+            visitor.click("next knobs")
+        (text,) = words(visitor, (knob := visitor.control(f"knob {target} {unit}")).box)
         assert text.split() == [
             signed(m.weights[target, unit]) if m else "→" for m in (before, None, after)
         ]
@@ -218,7 +208,7 @@ def test_the_test_scores_fresh_cards_and_follows_knock_out(visit):
         visitor.wait(1, tick=0.5)
         right = np.array(controller.machine.predict(retinas)) == deck.labels
         for name in "AEOX":
-            shown = words(visitor, visitor.control(f"SCORE {name}").box)
+            shown = words(visitor, visitor.control(f"score {name}").box)
             assert shown == [name, f"{right[deck.labels == name].sum()}%"]
         assert f"{percent(right.mean())} right, of 400 fresh cards" in words(visitor, "bay")
         return right
@@ -232,11 +222,11 @@ def test_the_test_scores_fresh_cards_and_follows_knock_out(visit):
     assert damaged.mean() < whole.mean() - 0.05
     assert f"{percent(whole.mean())} with no unit knocked out" in words(visitor, "bay")
 
-    visitor.click("SCORE E")
-    shown = [int(c.name[8:]) for c in visitor.panel.controls() if c.name.startswith("MISREAD")]
+    visitor.click("score E")
+    shown = [int(c.id[8:]) for c in visitor.panel.controls() if c.id.startswith("misread")]
     assert shown == np.flatnonzero(~damaged & (deck.labels == "E"))[: len(shown)].tolist()
     machine = controller.machine
-    visitor.click(f"MISREAD {shown[1]}")
+    visitor.click(f"misread {shown[1]}")
     assert np.array_equal(controller.snapshot.cells, retinas[shown[1]].ravel())
     assert controller.line.startswith("The card shows E, and it")
     assert controller.machine is machine
@@ -257,7 +247,9 @@ def test_the_test_says_what_its_cards_are(visit, tmp_path):
     split = {"x_train": cards[2:], "y_train": [*"abab"], "x_test": cards[:2], "y_test": [*"ab"]}
     np.savez(tmp_path / "split.npz", **split)
     for name, kind in [("whole", "6 training cards"), ("split", "2 fresh cards")]:
-        visitor.panel.controller.do(mark1.Operator.pick_deck, str(tmp_path / f"{name}.npz"))
+        visitor.panel.controller.pause_and_submit(
+            mark1.Operator.pick_deck, str(tmp_path / f"{name}.npz")
+        )
         visitor.wait(1, tick=0.25)
         assert f"0% right, of {kind}" in words(visitor, "bay")
 
@@ -288,16 +280,27 @@ def test_why_colours_photocells_by_what_the_lead_owes_them(visit):
     assert np.array_equal(np.sign(warmth[strong]), np.sign(owed[strong]))
 
 
+def test_learned_has_no_picture_of_weights_on_the_1960_machine(visit):
+    visitor = visit()
+    run_to_the_end(visitor)
+    visitor.click("LEARNED")
+    visitor.wait(1, tick=0.5)
+    box = visitor.control("tile 2").box
+    tile = pixels(visitor, box._replace(h=box.w).inset(2))
+    assert (tile[..., 2] - tile[..., 0]).max() < 10, "nothing is blue"
+    assert tile.min() < 90 < 220 < tile.max()
+
+
 def test_learned_is_smooth_and_a_tile_can_be_enlarged(visit):
-    visitor = visit(size=(1600, 900))
+    visitor = visit(size=(1600, 900), preset="wide", a_units=512)
     visitor.click("LEARNED")
     assert words(visitor, "bay")[1].startswith("It has learned nothing")
     run_to_the_end(visitor)
     visitor.wait(1, tick=0.5)
-    small = visitor.control("TILE O").box
-    visitor.click("TILE O")
+    small = visitor.control("tile 2").box
+    visitor.click("tile 2")
     visitor.move((0, 0))
-    box = visitor.control("TILE O").box
+    box = visitor.control("tile 2").box
     assert box.w > 2 * small.w
 
     weights, cards = np.hsplit(
@@ -315,8 +318,8 @@ def test_learned_is_smooth_and_a_tile_can_be_enlarged(visit):
     deck = mark1.load_deck("letters:O", cards=40)
     usual = visitor.panel.controller.machine.see(deck.pictures).mean(axis=0)
     assert likeness(-cards[..., 0][centres], usual) > 0.85
-    visitor.click("NEXT TILE")
-    assert visitor.control("TILE X")
+    visitor.click("next tile")
+    assert visitor.control("tile 3")
 
 
 def test_the_recorder_counts_errors_and_keeps_its_curve(visit):
@@ -324,14 +327,16 @@ def test_the_recorder_counts_errors_and_keeps_its_curve(visit):
     controller = visitor.panel.controller
     assert {"wrong", "cards shown"} < {*words(visitor, "recorder")}
     visitor.click("STEP")
+    visitor.wait(2, tick=0.5)
     assert "1 wrong, of 1 card shown" in words(visitor, "recorder")
     run_to_the_end(visitor)
     points = controller.work.curve.points
     visitor.click("STEP")
+    visitor.wait(2, tick=0.5)
     curve = controller.work.curve
     assert curve.points[: len(points)] == points
     cards, errors = curve.recent()
-    caption = f"{errors / cards:.1%} wrong in the last {cards} of {curve.shown:,}"
+    caption = f"{errors / cards:.1%} wrong in the last {cards} of {curve.shown:,} cards"
     assert caption in words(visitor, "recorder")
 
 
@@ -342,9 +347,10 @@ def test_an_answer_comes_with_its_confidence_and_a_new_card(visit):
     assert meters(visitor) == [""] * 4
     run_to_the_end(visitor)
     visitor.draw("X")
+    rest(visitor)
     confidence = controller.machine.confidence(controller.snapshot.retina)[0]
     assert words(visitor, "readout")[1:4] == ["X", "sure", f"{int(100 * confidence) / 100:.2f}"]
-    assert words(visitor, visitor.control("CLEAR").box) == ["NEW CARD"]
+    assert words(visitor, visitor.control("NEW CARD").box) == ["NEW CARD"]
 
     # Bring another class to within a step of X.
     machine, snapshot = controller.machine, controller.snapshot
@@ -352,8 +358,9 @@ def test_an_answer_comes_with_its_confidence_and_a_new_card(visit):
     weights, units = machine.weights.copy(), snapshot.terms(0)
     weights[0, units] = (snapshot.sums[0] + gap) / len(units)
     controller.operator.alter(Change("a rival"), lambda m: m.set_weights(weights))
-    visitor.click("CLEAR")
-    visitor.click("UNDO STROKE")
+    visitor.click("NEW CARD")
+    visitor.click("UNDO")
+    rest(visitor)
     assert words(visitor, "readout")[1:3] == ["X", "in doubt"]
 
 

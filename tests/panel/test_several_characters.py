@@ -3,9 +3,9 @@
 import numpy as np
 from PIL import Image
 
-from mark1.panel.visitor import HANDWRITING
 from tests.operating.drawings import written
 from tests.panel.looking import drop, layout, pixels, run_to_the_end
+from tests.panel.visitor import HANDWRITING
 
 
 def write(visitor, word):

@@ -4,8 +4,8 @@ import numpy as np
 import pygame
 import pytest
 
-from mark1.panel.visitor import HANDWRITING
 from tests.panel.looking import layout, lit_lamps, pixels, rest, run_to_the_end, teach
+from tests.panel.visitor import HANDWRITING
 
 
 @pytest.fixture
@@ -25,12 +25,12 @@ def test_one_press_is_played_step_by_step_and_then_the_rehearsal(reader):
     reader.draw("O")
     shown, rehearsed = [controller.machine], set()
     reader.send(pygame.Event(pygame.KEYDOWN, key=pygame.K_x, mod=0, unicode="x"))
-    while controller.playback.moment:
+    while not controller.playback.at_end:
         if controller.rehearsing:
-            assert controller.line.startswith("Rehearsing your 1 drawing and")
+            assert controller.line.startswith("Rehearsing: so far")
             rehearsed.add(controller.snapshot.cells.tobytes())
         elif not rehearsed and controller.machine is not shown[-1]:
-            assert controller.line.startswith(f"Step {len(shown)} of")
+            assert len(shown) == 1 or f"In {len(shown)} showings" in controller.line
             assert abs(controller.machine.weights - shown[-1].weights).max() == 1
             shown.append(controller.machine)
         reader.send(seconds=0.1)
@@ -39,7 +39,7 @@ def test_one_press_is_played_step_by_step_and_then_the_rehearsal(reader):
     assert len(rehearsed) > 3
     assert controller.card is None
     assert list(lit_lamps(reader)) == [False, False, False, True]
-    assert controller.line.startswith("It had answered O. The motors took")
+    assert controller.line.startswith("It had answered O. In ")
 
 
 def test_hurrying_changes_nothing(visit):
@@ -55,10 +55,10 @@ def test_hurrying_changes_nothing(visit):
 
 def test_the_switch_leaves_the_bare_rule(visit):
     visitor = visit(rehearsing=True)
-    visitor.click("REHEARSE")
+    visitor.click("PLAIN RULE")
     teach(visitor, "EX")
     rest(visitor)
-    assert visitor.panel.controller.machine.presentations < 5
+    assert visitor.panel.controller.machine.presentations == 2
 
 
 def test_a_wrong_teach_is_undone_and_redone(reader):
@@ -84,11 +84,11 @@ def test_a_heart_joins_the_letters_and_stays(reader):
     reader.drag([layout.pad.at(*point) for point in [*heart, heart[0]]])
     reader.click("TEACH heart")
     reader.click("DECK")
-    reader.click(": letters AEOX")
+    reader.click("letters AEOX")
     run_to_the_end(reader)
     assert controller.work.classes[controller.snapshot.answer] == "heart"
     for number, letter in enumerate(HANDWRITING):
-        reader.click("CLEAR")
+        reader.click("NEW CARD")
         reader.draw(letter)
         assert controller.snapshot.answer == number
 
@@ -115,23 +115,24 @@ def test_the_gallery_shows_relabels_and_deletes(visit):
     visitor.click("TEACH A")
     visitor.click("DECK")
     visitor.click("GALLERY (3)")
-    middles = [visitor.control(f"picture {n}").box.part(46, 46, 6, 6) for n in (0, 1)]
+    middles = [visitor.control(f"choice {n}").box.part(46, 46, 6, 6) for n in (0, 1)]
     assert [pixels(visitor, box).min() < 80 for box in middles] == [True, False]
-    visitor.click("picture 0")
-    visitor.click(": X")
+    visitor.click("choice 0")
+    visitor.click("X")
     assert (labels(visitor), controller.snapshot.answer) == ([*"EOX"], 3)
-    visitor.click("picture 1")
+    visitor.click("choice 1")
     visitor.click("DELETE")
     assert labels(visitor) == [*"EX"]
-    visitor.click("picture 1")
+    visitor.click("choice 1")
     visitor.click("PUT ON THE PAD")
     assert controller.pad.picture() is controller.work.drawings[0].picture
+    visitor.click("UNDO")  # the card on the pad
     visitor.click("UNDO")
     assert labels(visitor) == [*"EOX"]
 
 
 @pytest.mark.parametrize(
-    ("key", "line"), [("q", "No class is called q."), ("c", "The key c fits cat and cow,")]
+    ("key", "line"), [("q", "No class is called q."), ("c", "The key c fits 2 classes.")]
 )
 def test_a_key_that_names_no_class_or_two_says_so(visit, key, line):
     visitor = visit(["cat", "cow", "dog"])

@@ -12,10 +12,10 @@ def test_it_leads_through_drawing_teaching_and_testing(visit, tmp_path):
     for number, (words, act) in enumerate(
         [
             ("Draw a large E", lambda: visitor.draw("E")),
-            ("press TEACH E", lambda: visitor.click("TEACH E")),
-            ("Draw X", lambda: (visitor.draw("X"), visitor.click("TEACH X"))),
+            ("A lit knob", lambda: visitor.click("TEACH E")),
+            ("A triangle", lambda: (visitor.draw("X"), visitor.click("TEACH X"))),
             ("Now test it", lambda: visitor.draw("E")),
-            ("RUN", lambda: visitor.click("END TOUR")),
+            ("RUN", lambda: visitor.click("end tour")),
         ],
         1,
     ):
@@ -30,7 +30,7 @@ def test_it_leads_through_drawing_teaching_and_testing(visit, tmp_path):
 def test_once_skipped_it_is_gone_for_good(visit, tmp_path):
     plain, visitor = visit(), visit(kept=tmp_path / "kept", tour=True)
     assert not np.array_equal(pixels(visitor), pixels(plain))
-    visitor.click("END TOUR")
+    visitor.click("end tour")
     visitor.move((0, 0))
     assert np.array_equal(pixels(visitor), pixels(plain))
     visitor.send(pygame.Event(pygame.QUIT))

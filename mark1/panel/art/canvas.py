@@ -1,4 +1,4 @@
-"""A surface that is drawn on in drawing units, whatever its size in pixels."""
+"""A canvas is a surface that is drawn on in drawing units, whatever its size in pixels."""
 
 import copy
 import math
@@ -32,7 +32,7 @@ def _painted(scale: float, painter: Callable[..., Sprite], *look: object) -> pyg
 
 @lru_cache(1024)
 def _trimmed(sprite: pygame.Surface) -> tuple[pygame.Surface, tuple[int, int]]:
-    """Without its clear margins, which cost as much to draw as the rest."""
+    """Cut off a sprite's clear margins, which cost as much to draw as the rest."""
     rect = sprite.get_bounding_rect(2)
     return sprite.subsurface(rect), rect.topleft
 
@@ -45,7 +45,7 @@ class Canvas:
         self.left, self.top = size[0] / 2 - x * self.scale, size[1] / 2 - y * self.scale
 
     def zoomed(self, zoom: float) -> "Canvas":
-        """The same surface, on which sprites come out `zoom` times their usual size."""
+        """Return the same surface, on which sprites come out `zoom` times their usual size."""
         zoomed = copy.copy(self)
         zoomed._sprite_scale = self.scale * zoom
         return zoomed
@@ -67,7 +67,7 @@ class Canvas:
         *look: Look.args,
         **_: Look.kwargs,
     ) -> pygame.Surface:
-        """What a painter makes at this scale. Each look is painted once."""
+        """Return what a painter makes at this scale. Each look is painted once."""
         return _painted(self._sprite_scale, painter, *look)
 
     def put(
@@ -80,7 +80,7 @@ class Canvas:
         self._place(self.sprite(painter, *look, **named), centre, MIDDLE)
 
     def put_turned(self, centre: Point, sprite: pygame.Surface, angle: float) -> None:
-        """`angle` is clockwise, in radians."""
+        """Put a sprite that is turned clockwise by `angle`, in radians."""
         self._place(pygame.transform.rotozoom(sprite, -math.degrees(angle), 1), centre, MIDDLE)
 
     def scatter(
@@ -125,7 +125,7 @@ class Canvas:
         opacity: float = 1,
         still: bool = False,
     ) -> None:
-        """A smooth line. One that lies `still` is remembered for the next frame."""
+        """Draw a smooth line. One that lies `still` is remembered for the next frame."""
         pixels = tuple(self.pixel(point) for point in points)
         make = _remembered_stroke if still else stroke
         self.surface.blit(*make(pixels, width * self.scale, colour, opacity))
@@ -140,7 +140,7 @@ class Canvas:
         room: float = math.inf,
         face: Face = PROSE,
     ) -> None:
-        """One line, as much larger than `size` as the layout asks and `room` allows."""
+        """Write one line, as much larger than `size` as the layout asks and `room` allows."""
         if self.layout.text_size > 1 and face is LEGEND:
             face = CLOSE_LEGEND
         text, size = fitted(text, face, size, self.enlarged(size), room)
@@ -153,12 +153,14 @@ class Canvas:
     def legend(
         self, text: str, at: Point, size: float, align: float = LEFT, room: float = math.inf
     ) -> None:
-        """Capitals cut into a plate and filled with white."""
+        """Write capitals as if they were cut into a plate and filled with white."""
         self.text(text, (at[0], at[1] - 1), size, BLACK, align, room, LEGEND)
         self.text(text, at, size, IVORY, align, room, LEGEND)
 
-    def paragraph(self, text: str, box: Box, size: float, colour: Colour, down: float = 0) -> None:
-        """Wrapped text, made smaller if it must be. `down` of the spare height goes above it."""
+    def paragraph(
+        self, text: str, box: Box, size: float, colour: Colour, down: float = 0, align: float = LEFT
+    ) -> None:
+        """Write wrapped text, smaller if it must be. `down` of the spare height goes above it."""
         size = round(self.enlarged(size), 1)
         while len(lines := wrapped(text, size, box.w)) * size * LEADING > box.h and size > 10:
             size -= 0.5
@@ -166,7 +168,8 @@ class Canvas:
         top = box.y + (box.h - len(lines) * size * LEADING) * down
         for row, line in enumerate(lines):
             room = min(width(line, PROSE, size), box.w)
-            self.text(line, (box.x, top + (row + 0.5) * size * LEADING), size, colour, room=room)
+            at = box.x + align * box.w, top + (row + 0.5) * size * LEADING
+            self.text(line, at, size, colour, align, room)
 
     def _place(self, sprite: pygame.Surface, at: Point, align: float) -> None:
         x, y = self.pixel(at)

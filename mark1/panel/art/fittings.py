@@ -1,9 +1,11 @@
-"""Keys, lamps and knobs. Each painter takes the scale, then whatever decides its look."""
+"""These functions paint keys, lamps and knobs. Each takes the scale, then what decides its look."""
 
 import math
+from functools import partial
 
 import numpy as np
 
+from mark1.geometry import Point
 from mark1.panel.art.colours import (
     AMBER,
     BAKELITE,
@@ -25,7 +27,7 @@ POT = 25  # the side of a potentiometer's place in the bay
 
 
 def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: bool) -> Sprite:
-    """A push-button in its socket. An amber one is lit from within."""
+    """Paint a push-button in its socket. An amber one is lit from within."""
     sprite = Sprite(w + 10, h + 10, scale)
     if colour == AMBER:
         sprite.paint(sprite.box(w + 1, h + 1, 6), AMBER, 0.42, blur=9)
@@ -43,7 +45,7 @@ def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: boo
 
 
 def lamp(scale: float, radius: float, glow: float) -> Sprite:
-    """A domed amber lens in a steel bezel."""
+    """Paint a domed amber lens in a steel bezel."""
     sprite = Sprite(radius * 3.2, radius * 3.2, scale)
     bezel, lens = sprite.disc(radius), sprite.disc(radius * 0.82)
     away = (lens / radius + 0.82) / 0.82
@@ -63,7 +65,7 @@ def lamp(scale: float, radius: float, glow: float) -> Sprite:
 
 
 def bulb(scale: float, pitch: float, glow: float) -> Sprite:
-    """One of the retina's small lamps."""
+    """Paint one of the retina's small lamps."""
     sprite = Sprite(pitch * 2, pitch * 2, scale)
     glass = sprite.disc(pitch * 0.37)
     away = glass / (pitch * 0.37) + 1
@@ -78,7 +80,7 @@ def bulb(scale: float, pitch: float, glow: float) -> Sprite:
 
 
 def pot(scale: float, glow: float) -> Sprite:
-    """A potentiometer's knob, whose cap is lit while its A-unit fires."""
+    """Paint a potentiometer's knob, whose cap is lit while its A-unit fires."""
     sprite = Sprite(POT + 4, POT + 4, scale)
     body, cap = sprite.disc(8.6), sprite.disc(7.2)
     sprite.paint(sprite.arc(10.7, 1.8, -SWEEP, SWEEP), BLACK, 0.5)
@@ -92,19 +94,19 @@ def pot(scale: float, glow: float) -> Sprite:
 
 
 def pointer(scale: float, turn: float, lit: bool) -> Sprite:
-    """A potentiometer's index line and its track, at `turn` of the way to a stop."""
+    """Paint a potentiometer's index line and its track, at `turn` of the way to a stop."""
     sprite = Sprite(POT + 4, POT + 4, scale)
     colour = AMBER if turn > 0 else BLUE
     if turn:
         sprite.paint(sprite.arc(10.7, 2, 0, turn * SWEEP), colour)
     if abs(turn) == 1:
         sprite.paint(sprite.ray(turn * SWEEP, 10, 12, 3.6), WHITE)
-    sprite.paint(sprite.ray(turn * SWEEP, 1, 7.2, 1.9 if lit else 1.5), BAKELITE if lit else IVORY)
+    sprite.paint(sprite.ray(turn * SWEEP, -1, 7.4, 2.6 if lit else 1.6), BAKELITE if lit else IVORY)
     return sprite
 
 
 def motor(scale: float, up: bool, glow: float) -> Sprite:
-    """The light behind a knob whose motor is running."""
+    """Paint the light behind a knob whose motor is running."""
     sprite = Sprite(POT + 8, POT + 8, scale)
     sprite.paint(sprite.disc(13), AMBER if up else BLUE, 0.8 * glow, blur=6)
     return sprite
@@ -118,7 +120,7 @@ def ring(scale: float, radius: float, width: float, colour: Colour) -> Sprite:
 
 
 def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
-    """A ring with a sign on it, round a unit that a photocell feeds."""
+    """Paint a ring with a sign on it, round a unit that a photocell feeds."""
     sprite = Sprite(POT + 10, POT + 10, scale)
     sprite.paint(sprite.ring(12.5, 2.2), colour)
     sprite.paint(sprite.disc(6, 9.5, -9.5), colour)
@@ -129,7 +131,7 @@ def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
 
 
 def cross(scale: float) -> Sprite:
-    """The blanking cap over a knocked-out unit."""
+    """Paint the blanking cap over a knocked-out unit."""
     sprite = Sprite(POT, POT, scale)
     sprite.paint(sprite.disc(12), (16, 17, 19), 0.88)
     for angle in (-math.pi / 4, math.pi / 4):
@@ -155,7 +157,7 @@ def graduations(scale: float, radius: float, turns: tuple[float, ...]) -> Sprite
 
 
 def knob(scale: float, radius: float, turn: float) -> Sprite:
-    """A fluted bakelite knob with a spun brass cap."""
+    """Paint a fluted bakelite knob with a spun brass cap."""
     sprite = Sprite(2.7 * radius, 2.7 * radius, scale)
     angle, bearing = turn * SWEEP, sprite.bearing()
     skirt, cap = sprite.disc(radius), sprite.disc(radius * 0.44)
@@ -172,15 +174,22 @@ def knob(scale: float, radius: float, turn: float) -> Sprite:
     return sprite
 
 
-def chevron(scale: float, way: int, colour: Colour) -> Sprite:
-    sprite = Sprite(14, 14, scale)
-    for y in (-4, 4):
-        sprite.paint(sprite.line((-2 * way, y), (2 * way, 0), 2), colour)
+def _symbol(strokes: list[tuple[Point, Point]], scale: float, colour: Colour) -> Sprite:
+    """Paint a key's symbol, which is made of straight strokes."""
+    sprite = Sprite(18, 18, scale)
+    for start, end in strokes:
+        sprite.paint(sprite.line(start, end, 2.2), colour)
     return sprite
 
 
+left = partial(_symbol, [((2, -4), (-2, 0)), ((2, 4), (-2, 0))])
+right = partial(_symbol, [((-2, -4), (2, 0)), ((-2, 4), (2, 0))])
+minus = partial(_symbol, [((-6, 0), (6, 0))])
+plus = partial(_symbol, [((-6, 0), (6, 0)), ((0, -6), (0, 6))])
+
+
 def slide(scale: float, on: bool, hover: bool) -> Sprite:
-    """A slide switch, which uncovers amber when it is pushed to the right."""
+    """Paint a slide switch, which uncovers amber when it is pushed to the right."""
     sprite = Sprite(44, 24, scale)
     sprite.paint(sprite.box(38, 17, 8.5, y=0.9), WHITE, 0.16)
     sprite.paint(sprite.box(38, 17, 8.5), (8, 8, 9))
@@ -194,9 +203,9 @@ def slide(scale: float, on: bool, hover: bool) -> Sprite:
 
 
 def turned(scale: float, up: bool) -> Sprite:
-    """The mark on a knob that has just turned: a triangle that points up or down."""
+    """Paint the mark on a knob that has just turned: a triangle that points up or down."""
     sprite = Sprite(POT + 8, POT + 8, scale)
-    x, y = sprite.x - 8.2, (sprite.y + 8.4) * (1 if up else -1)
+    x, y = sprite.x - 9, (sprite.y - 8.4) * (1 if up else -1)
     triangle = np.maximum(abs(x) * 0.85 - y * 0.52 - 2.5, y - 3.6)
     sprite.paint(triangle - 1.5, BLACK, 0.9)
     sprite.paint(triangle, AMBER if up else BLUE)
@@ -204,7 +213,7 @@ def turned(scale: float, up: bool) -> Sprite:
 
 
 def turning_arrow(scale: float, radius: float, length: float, colour: Colour) -> Sprite:
-    """An arrow over a knob, clockwise for a `length` up to 1 and the other way down to -1."""
+    """Paint an arrow over a knob, clockwise for a `length` up to 1 and the other way down to -1."""
     sprite, way = Sprite(2 * radius + 16, 2 * radius + 16, scale), math.copysign(1, length)
     start, end = -0.75 * way, -0.75 * way + 1.5 * length
     sprite.paint(sprite.arc(radius, 2.8, start, end), colour)
@@ -215,7 +224,7 @@ def turning_arrow(scale: float, radius: float, length: float, colour: Colour) ->
 
 
 def signed_bulb(scale: float, pitch: float, weight: float) -> Sprite:
-    """A lit photocell that speaks for an answer (amber, plus) or against it (blue, minus)."""
+    """Paint a lit photocell that speaks for an answer (amber, plus) or against it (blue, minus)."""
     sprite, strength = Sprite(pitch * 2, pitch * 2, scale), abs(weight)
     colour, glass = AMBER if weight > 0 else BLUE, sprite.disc(pitch * (0.32 + 0.15 * strength))
     sprite.paint(sprite.disc(pitch * 0.5), colour, 0.4 * strength**2, blur=pitch)

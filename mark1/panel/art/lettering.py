@@ -1,4 +1,4 @@
-"""Measuring, fitting and setting text."""
+"""These functions measure, fit and set text."""
 
 import math
 import re
@@ -29,14 +29,18 @@ def fitted(text: str, face: Face, size: float, most: float, room: float) -> tupl
     if (needed := width(text, face, most)) <= room:
         return text, most
     size = max(most * room / needed, 0.72 * size)
-    while len(text) > 2 and width(text, face, size) > room + 0.01:
-        text = text[:-2] + "…"
+    # The middle is left out, since long names often differ only at the end.
+    whole, kept = text, len(text)
+    while kept > 1 and width(text, face, size) > room + 0.01:
+        kept -= 1
+        end = min(4, kept // 2)
+        text = f"{whole[: kept - end]}…{whole[len(whole) - end :]}"
     return text, size
 
 
 @lru_cache(256)
 def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
-    """Lines end with their sentences, unless that takes more of them."""
+    """Break text into lines. They end with their sentences, unless that takes more lines."""
     lines, tidy = (
         _packed(text.split(), size, room),
         _packed(re.split(r"(?<=\.) ", text), size, room),
@@ -65,7 +69,7 @@ def _capital(face: Face, pixels: int) -> int:
 
 @lru_cache(1024)
 def lettering(text: str, face: Face, pixels: float, colour: Colour) -> pygame.Surface:
-    """Text with its capitals centred vertically. It is set large and reduced, for even spacing."""
+    """Set text with its capitals centred. It is set large and then reduced, for even spacing."""
     fine = 4 if pixels < 14 else 3 if pixels < 28 else 2
     size, gap = round(pixels * fine), face.tracking * pixels * fine
     pieces = [(setter, run) for setter, run in runs(text, face, size) if setter.size(run)[0]]

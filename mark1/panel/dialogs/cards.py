@@ -1,11 +1,22 @@
-"""Putting a card of any class on the pad, for those who cannot draw or would rather not."""
+"""This dialog puts a card of any class on the pad, for those who would rather not draw."""
 
 from functools import partial
 
 from mark1.errors import Mark1Error
-from mark1.operating import wording
 from mark1.panel.dialogs.dialog import Choice, Dialog
 from mark1.panel.state import PanelState
+
+
+def named_by(typed: str, classes: list[str]) -> list[str]:
+    """Return the class of that name, or those that begin so, or the one in that place."""
+    if typed in classes:
+        return [typed]
+    for part in (slice(None), slice(len(typed))):
+        if alike := [name for name in classes if name[part].casefold() == typed.casefold()]:
+            return alike
+    if any(name.isdigit() for name in classes):
+        return []
+    return [name for digit, name in zip("1234567890", classes, strict=False) if digit == typed]
 
 
 def ask_for_card(state: PanelState) -> None:
@@ -17,7 +28,7 @@ def ask_for_card(state: PanelState) -> None:
 
     def fetch_typed() -> None:
         typed = (dialog.typed or "").strip()
-        names = wording.named_by(typed, classes)
+        names = named_by(typed, classes)
         if len(names) != 1:
             raise Mark1Error("type the name of one class, or pick it")
         fetch(names[0])

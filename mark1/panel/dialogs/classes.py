@@ -1,4 +1,4 @@
-"""Adding, renaming and removing classes."""
+"""These dialogs add, rename and remove classes."""
 
 import re
 import unicodedata
@@ -6,6 +6,7 @@ from functools import partial
 
 from mark1.errors import Mark1Error
 from mark1.machine.classes import as_classes
+from mark1.operating import rebuilding
 from mark1.operating.operator import Operator
 from mark1.panel.controls import Action
 from mark1.panel.dialogs.dialog import Choice, Dialog
@@ -26,18 +27,17 @@ def ask_for_classes(state: PanelState, chosen: str | None = None) -> None:
         return name
 
     keys: dict[str, Action] = {
-        "ADD": lambda: state.do(Operator.add_class, new_name(), waiting=BUILDING),
+        "ADD": lambda: state.submit(Operator.add_class, new_name(), waiting=BUILDING),
         "NEW SET": lambda: ask_for_new_classes(state, dialog.typed or ""),
     }
     if chosen:
         keys = {
-            "RENAME": lambda: state.do(Operator.rename_class, chosen, new_name()),
+            "RENAME": lambda: state.submit(Operator.rename_class, chosen, new_name()),
             "REMOVE": state.action(Operator.remove_class, chosen, waiting=BUILDING),
         }
     state.dialog = dialog = Dialog(
         "CLASSES",
-        "Type a name to add a class, or pick one to rename or remove it. What it has learned "
-        "is kept. NEW SET starts again with other classes.",
+        f"Type a name to add a class, or pick one to rename or remove it. {_cost(state)}",
         keys | {"CLOSE": state.dismiss},
         [
             Choice(
@@ -53,6 +53,16 @@ def ask_for_classes(state: PanelState, chosen: str | None = None) -> None:
     )
 
 
+def _cost(state: PanelState) -> str:
+    """Say what adding or removing a class will do to what the machine has learned."""
+    operator = state.controller.operator
+    if rebuilding.keeps_all(operator.machine):
+        return "The other classes keep their knobs as they are."
+    if operator.can_retrain:
+        return "Adding or removing rebuilds this machine from zero, and then retrains it."
+    return "Adding or removing shares out its knobs afresh, so it forgets some or all it learned."
+
+
 def ask_for_new_classes(state: PanelState, typed: str) -> None:
     def start() -> None:
         text = dialog.typed or ""
@@ -61,7 +71,7 @@ def ask_for_new_classes(state: PanelState, typed: str) -> None:
         if len(names) < 2:
             raise Mark1Error("type two names or more, with commas or spaces between them")
         state.controller.operator.check_room(len(as_classes(names)))
-        state.do(Operator.new_classes, names, waiting=BUILDING)
+        state.submit(Operator.new_classes, names, waiting=BUILDING)
 
     state.dialog = dialog = Dialog(
         "NEW SET OF CLASSES",

@@ -1,21 +1,29 @@
-"""A plate that lies over the panel to ask something: a question, a list to pick from, a name."""
+"""A dialog is a plate that lies over the panel to ask something: a question, a pick, a name."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from typing import NamedTuple
 
 from mark1.operating.pad import Picture
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
-from mark1.panel.art.colours import AMBER, BLUE, DIM, ENAMEL, FADED, INK, IVORY, PAPER
+from mark1.panel.art.colours import AMBER, BLUE, DIM, ENAMEL, FADED, GLASS, INK, IVORY, PAPER
 from mark1.panel.art.lettering import width
 from mark1.panel.art.pictures import draw_picture
 from mark1.panel.art.typefaces import PROSE
-from mark1.panel.controls import DARK, Action, Control, Key
+from mark1.panel.controls import DARK, Action, Control, Key, Pager
 from mark1.panel.layout import CENTRE, Box
 
 ROWS, ROW_HEIGHT = 7, 42
 PICTURE_ROWS, PICTURE_HEIGHT = 3, 126
+SAMPLES = 4  # the most pictures in a preview
+
+
+class Preview(NamedTuple):
+    """What a choice shows besides its text."""
+
+    pictures: Sequence[Picture]
+    note: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,28 +32,34 @@ class Choice:
     action: Action
     lit: bool = False
     legend: str = ""
-    picture: Picture | None = None
+    preview: Callable[[], Preview] | None = None  # called only once its page is in view
 
 
 @dataclass
-class _PictureKey(Control):
-    choice: Choice
-
-    def activate(self) -> None:
-        self.choice.action()
+class _PictureKey(Key):
+    preview: Callable[[], Preview] | None = None
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
-        assert self.choice.picture is not None
-        square = self.box.part(0, 0, self.box.w, self.box.w).inset(4)
-        draw_picture(canvas, self.choice.picture, square)
-        materials.surround(canvas, square)
-        below = self.box.centre[0], square.bottom + 14
-        canvas.text(self.choice.text, below, 15, AMBER if hover else IVORY, MIDDLE, self.box.w)
+        assert self.preview
+        (pictures, note), box = self.preview(), self.box
+        materials.chassis(canvas, box)
+        row, name, below = box.inset(8, 7).column(0, 26, 16 if note else 0.01)
+        places = row.grid(SAMPLES if note else 1, gap=4)
+        for number, place in enumerate(places):
+            if number < len(pictures):
+                draw_picture(canvas, pictures[number], place.square())
+            else:
+                canvas.fill(place.square(), GLASS, 0.5)
+        colour = AMBER if self.lit or hover else IVORY
+        canvas.text(self.text, name.at(0.5, 0.6), 16, colour, MIDDLE, name.w)
+        canvas.text(note, below.centre, 13, DIM, MIDDLE, below.w)
+        if self.lit:
+            materials.outline(canvas, box.inset(1), AMBER)
 
 
 @dataclass
 class Dialog:
-    """Enter presses the first of the `keys` and Escape the last."""
+    """`keys` maps legends to actions. Enter presses the first of them, and Escape the last."""
 
     title: str
     text: str
@@ -71,9 +85,8 @@ class Dialog:
 
     @property
     def box(self) -> Box:
-        return Box.around(
-            CENTRE, 780, 214 + self._rows * self._row_height + 58 * (self.typed is not None)
-        )
+        height = 214 if self.typed is None else 272
+        return Box.around(CENTRE, 780, height + self._rows * self._row_height)
 
     @property
     def entry(self) -> Box:
@@ -85,33 +98,19 @@ class Dialog:
         cells = box.part(28, 116, box.w - 56, self._rows * self._row_height - 5).grid(
             self.columns, self._rows or 1, gap=5
         )
-        controls: list[Control] = [
-            Key(
-                f"{choice.legend}: {choice.text}",
-                cell,
-                "",
-                choice.action,
-                choice.lit,
-                DARK,
-                choice.legend,
-                choice.text,
-            )
-            if choice.picture is None
-            else _PictureKey(f"picture {number}", cell, "", choice)
-            for number, (choice, cell) in enumerate(zip(shown, cells, strict=False))
-        ]
+        controls: list[Control] = []
+        for number, (choice, cell) in enumerate(zip(shown, cells, strict=False)):
+            key = f"choice {number}", cell, "", choice.action, choice.legend, choice.lit, DARK
+            if choice.preview:
+                controls.append(_PictureKey(*key, choice.text, preview=choice.preview))
+            else:
+                controls.append(Key(*key, choice.text))
         wide = min(box.w - 56, 200 * len(self.keys))
         places = box.part(-28 - wide, -68, wide, 44).grid(len(self.keys), gap=8)
-        for (name, action), place in zip(self.keys.items(), places, strict=True):
-            controls.append(
-                Key(name, place, "", action, colour=IVORY if place == places[0] else DARK)
-            )
-        if self._pages > 1:
-            for name, way, x in [("PREVIOUS PAGE", -1, -188), ("NEXT PAGE", 1, -62)]:
-                controls.append(
-                    Key(name, box.part(x, 22, 34, 30), "", partial(self.turn, way), arrow=way)
-                )
-        return controls
+        for number, (legend, action) in enumerate(self.keys.items()):
+            colour = DARK if number else IVORY
+            controls.append(Key(f"key {number}", places[number], "", action, legend, colour=colour))
+        return controls + self._pager.arrows()
 
     def draw(self, canvas: Canvas) -> None:
         box = self.box
@@ -119,17 +118,14 @@ class Dialog:
         canvas.legend(self.title, (box.x + 30, box.y + 38), 22)
         canvas.paragraph(
             self.complaint or self.text,
-            box.part(30, 60, box.w - 60 - 100 * (self.picture is not None), 48),
+            box.part(30, 60, box.w - (60 if self.picture is None else 160), 48),
             17,
             BLUE if self.complaint else IVORY,
         )
         if self.picture is not None:
             draw_picture(canvas, self.picture, square := box.part(-116, 22, 84, 84))
             materials.surround(canvas, square)
-        if self._pages > 1:
-            canvas.text(
-                f"{self.page + 1} of {self._pages}", (box.right - 108, box.y + 37), 14, DIM, MIDDLE
-            )
+        self._pager.draw(canvas)
         if self.typed is None:
             return
         typed = "" if self.selected and self.composing else self.typed
@@ -145,11 +141,16 @@ class Dialog:
             canvas.fill(entry.part(10, 6, length + 4, 26), BLUE, 0.5)
         canvas.text(
             shown or self.prompt,
-            (entry.x + 12 + 6 * (not shown), entry.centre[1]),
+            (entry.x + (12 if shown else 18), entry.centre[1]),
             19,
             INK if shown else FADED,
         )
         canvas.fill(entry.part(13 + length, 8, 1.6, 22), INK)
+
+    @property
+    def _pager(self) -> Pager:
+        box, caption = self.box.part(-188, 22, 160, 30), f"{self.page + 1} of {self._pages}"
+        return Pager("page", box, caption, "", self.turn, self._pages)
 
     @property
     def _row_height(self) -> int:
@@ -161,7 +162,7 @@ class Dialog:
 
     @property
     def _of_pictures(self) -> bool:
-        return bool(self.choices) and self.choices[0].picture is not None
+        return bool(self.choices) and self.choices[0].preview is not None
 
     @property
     def _rows(self) -> int:

@@ -1,4 +1,4 @@
-"""The drawings that have been taught: seeing, relabelling and deleting them."""
+"""The gallery shows the drawings that have been taught, and can relabel and delete them."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from mark1.operating.controller import Command
 from mark1.operating.operator import Operator
 from mark1.operating.work import Drawing
 from mark1.panel.controls import Action
-from mark1.panel.dialogs.dialog import Choice, Dialog
+from mark1.panel.dialogs.dialog import Choice, Dialog, Preview
 from mark1.panel.state import PanelState
 from mark1.plural import counted
 
@@ -27,7 +27,10 @@ def show_gallery(state: PanelState, page: int = 0, news: str = "") -> None:
         "YOUR DRAWINGS",
         news or (some if drawings else "There are none yet. Each one that you TEACH is kept here."),
         (keys if drawings else {}) | {"CLOSE": state.dismiss},
-        [Choice(one.label, partial(pick, one), picture=one.picture) for one in reversed(drawings)],
+        [
+            Choice(one.label, partial(pick, one), preview=partial(Preview, [one.picture]))
+            for one in reversed(drawings)
+        ],
         columns=7,
     )
     dialog.turn(page)
@@ -36,13 +39,13 @@ def show_gallery(state: PanelState, page: int = 0, news: str = "") -> None:
 def _ask_about(state: PanelState, drawing: Drawing, page: int) -> None:
     controller = state.controller
 
-    def do(command: Command, *arguments: object) -> None:
+    def submit(command: Command, *arguments: object) -> None:
         def done(line: str) -> None:
             controller.say(line)
             if state.dialog is asking:
                 show_gallery(state, page, line)
 
-        controller.do(command, *arguments, then=done)
+        controller.pause_and_submit(command, *arguments, then=done)
 
     def to_pad() -> None:
         state.dismiss()
@@ -53,11 +56,13 @@ def _ask_about(state: PanelState, drawing: Drawing, page: int) -> None:
         f"It was taught as {drawing.label}. Pick another class to relabel it, and to teach it so.",
         {
             "PUT ON THE PAD": to_pad,
-            "DELETE": partial(do, Operator.delete_drawing, drawing),
+            "DELETE": partial(submit, Operator.delete_drawing, drawing),
             "BACK": partial(show_gallery, state, page),
         },
         [
-            Choice(name, partial(do, Operator.teach, drawing.picture, name), name == drawing.label)
+            Choice(
+                name, partial(submit, Operator.teach, drawing.picture, name), name == drawing.label
+            )
             for name in controller.work.classes
         ],
         columns=6,

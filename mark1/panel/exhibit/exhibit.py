@@ -1,4 +1,4 @@
-"""A panel that visitors cannot leave or spoil, and that looks after itself."""
+"""The exhibit is a panel that visitors cannot leave or spoil, and that looks after itself."""
 
 import gc
 import logging
@@ -11,15 +11,25 @@ import numpy as np
 import pygame
 
 from mark1.operating.controller import Controller
-from mark1.operating.demonstration import demonstrate
 from mark1.operating.operator import Operator
+from mark1.operating.wording import ENGLISH, Wording
 from mark1.panel.exhibit import layout, views
+from mark1.panel.exhibit.demonstration import demonstrate
 from mark1.panel.input import letter_of
 from mark1.panel.layout import Layout
 from mark1.panel.panel import Panel
 from mark1.panel.views.view import View
 
 LOG_BYTES = 2**19  # in each of two files
+# The exhibit has no WIDE key and no settings, so it gives no advice about them.
+_INVITATION = ENGLISH("run.invitation")
+WORDS = Wording(
+    {
+        **ENGLISH.table,
+        "welcome": {**ENGLISH.table["welcome"], "wide": ""},
+        "run": {**ENGLISH.table["run"], "cause": _INVITATION, "beyond": _INVITATION},
+    }
+)
 _TO_LEAVE = pygame.KMOD_CTRL, pygame.KMOD_ALT, pygame.KMOD_SHIFT  # with Q
 
 
@@ -32,7 +42,7 @@ class Exhibit(Panel):
         self._untouched = self._wait = 0.0
         self._demonstration: Iterator[float] | None = None
         self._spoilt = False  # so it must start again before anything else
-        super().__init__(Controller(operator, advising=False), size)
+        super().__init__(Controller(operator, WORDS), size)
 
     @property
     def demonstrating(self) -> bool:
@@ -71,7 +81,8 @@ class Exhibit(Panel):
                 self._spoilt |= self.demonstrating
                 # The touch that ends a demonstration may begin a drawing, but presses no key.
                 held = not self.demonstrating or self.layout.pad.holds(self.locate(event.pos))
-                touches += [event] * held
+                if held:
+                    touches.append(event)
                 self._untouched = 0
             elif event.type == pygame.MOUSEMOTION and held:
                 touches.append(event)
@@ -97,10 +108,9 @@ class Exhibit(Panel):
         self._invitation.wanted = self.demonstrating
 
     def _reset(self) -> None:
-        """Nothing of the last visitor is kept, not even for undoing."""
-        self.controller.commands.enough.set()
+        """Go back to the start. Nothing of the last visitor is kept, not even for undoing."""
         operator, closed = Operator(self._start, loader=self._loader), self.state.closed
-        super().__init__(Controller(operator, advising=False), self.surface.size)
+        self.take_over(Controller(operator, WORDS), self.surface.size, None)
         self._demonstration, self._spoilt, self.state.closed = None, False, closed
         gc.collect()  # the old surfaces are large, but too few to set the collector off
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from mark1.operating.controller import ControllerState
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, CRINKLE, FADED, GLASS, INK, IVORY, WHITE
@@ -42,9 +43,6 @@ class ShownMagnifier(Untouchable, MagnifierView):
 
 
 class PadOnly(CameraView):
-    def engrave(self, canvas: Canvas) -> None:
-        self.heading(canvas, "CAMERA", 1)
-
     def controls(self) -> list[Control]:
         return [PadControl("pad", self.layout.pad, "", self.state)]
 
@@ -55,6 +53,9 @@ class RoomyKey(Hotspot):
 
     key: Control
 
+    def release(self) -> None:
+        self.key.release()
+
     def look(self) -> object:
         return self.key.look()
 
@@ -64,12 +65,11 @@ class RoomyKey(Hotspot):
 
 class TeachOnly(ResponsesView):
     def controls(self) -> list[Control]:
-        stations, places = self._places
-        keys = [control for control in super().controls() if control.box in places]
-        if self.controller.machine.settings.code == "binary":
-            return keys
-        pairs = zip(keys, stations, strict=True)
-        return [RoomyKey(key.name, station.box, "", key.activate, key) for key, station in pairs]
+        keys = self.teach_keys()
+        if self.controller.machine.settings.code == "binary" or self.controller.work.plain:
+            return [*keys, *self.push_keys()]
+        pairs = zip(keys, self._places[0], strict=True)
+        return [RoomyKey(key.id, station.box, "", key.activate, key) for key, station in pairs]
 
 
 class LargeExplanation(ExplanationView):
@@ -113,20 +113,21 @@ class KeysView(View):
 
     def controls(self) -> list[Control]:
         controller = self.controller
+        waiting = controller.state is ControllerState.WAITING_TO_EXPLAIN
         clear, run, explain, again = (key for key, _ in self._places)
         return [
-            Key("NEW CARD", clear, "", controller.clear, colour=IVORY),
+            Key("new card", clear, "", controller.new_card, "NEW CARD", colour=IVORY),
             Key(
-                "RUN",
+                "run",
                 run,
                 "",
                 controller.start_or_pause,
+                "PAUSE" if controller.running else "RUN",
                 controller.running,
                 IVORY,
-                "PAUSE" if controller.running else "RUN",
             ),
-            Key("EXPLAIN", explain, "", controller.explain, controller.will_explain, IVORY),
-            Key("START AGAIN", again, "", self._start_again, colour=DARK),
+            Key("explain", explain, "", controller.explain, "EXPLAIN", waiting, IVORY),
+            Key("start again", again, "", self._start_again, "START AGAIN", colour=DARK),
         ]
 
 

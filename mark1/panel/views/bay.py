@@ -1,23 +1,22 @@
-"""The bay of motor-driven potentiometers: 8 x 8 modules of 8, one page of a larger machine."""
+"""The bay holds the potentiometers: 8 x 8 modules of 8, or one page of a larger machine."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.hardware.potentiometers import FULL_SPEED
 from mark1.operating.wording import response_name
 from mark1.panel.art import faults, fittings, materials
 from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, BLACK, BLUE, BRASS, CRINKLE, DIM, IVORY, WHITE
 from mark1.panel.controls import Control, Pager
 from mark1.panel.layout import Box, Layout
-from mark1.panel.selection import to_turn
+from mark1.panel.motion import to_turn
 from mark1.panel.state import PanelState
-from mark1.panel.views.knobs import Knobs, approached, knob_grid
+from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.magnifier import MagnifierView
 from mark1.panel.views.view import GLOWS, Filaments, View
-from mark1.plural import counted
 
 ANGLES = 70  # pointer positions on either side of the middle
-MARKED = 5  # the glow that stays behind a knob which has just turned
 
 
 class BayView(View):
@@ -27,22 +26,21 @@ class BayView(View):
         "ASSOCIATION UNITS",
         "Each unit is wired at random to a few photocells, and lights up when it fires. Its knob "
         "is a potentiometer, which sets how strongly it votes: amber to the right for, blue to the "
-        "left against. Learning is nothing but motors turning these knobs. Drag one to turn it "
-        "yourself; right-click to knock its unit out.",
+        "left against. Learning is nothing but motors turning these knobs, and a triangle marks "
+        "one that has just turned. Drag one to turn it yourself; right-click to knock it out.",
     )
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
         self._grid = knob_grid(layout.modules)
         self.turns = np.zeros(0)  # where the knobs stand, on their way to the real values
-        self._page: object = None
         self._firing, self._motors = Filaments(), Filaments(fade=0.3)
 
     def markings(self) -> object:
         return len(self.selection.units), np.flatnonzero(np.diff(self.selection.runs)).tolist()
 
     def engrave(self, canvas: Canvas) -> None:
-        self.heading(canvas, "ASSOCIATION UNITS", 3)
+        self.heading(canvas, self.words("bay.heading"), 3)
         grid = self._grid
         for module in grid.modules:
             materials.chassis(canvas, module)
@@ -68,27 +66,30 @@ class BayView(View):
     def update(self, seconds: float) -> object:
         selection, snapshot = self.selection, self.controller.snapshot
         machine, units = snapshot.machine, selection.units
-        values, turned = (of[selection.owners, units] for of in (snapshot.weights, snapshot.turned))
-        targets = to_turn(machine, values)
-        if (page := (len(units), selection.bank, selection.owners[0])) != self._page:
-            # Other knobs have come into view. Show them as they stood, so that a lesson is seen.
-            self._page, self.turns = page, to_turn(machine, values - turned)
-        gaps, self.turns = targets - self.turns, approached(self.turns, targets, seconds)
-        running = np.stack([gaps < 0, gaps > 0]) & self.controller.leisurely
-        corrections = snapshot.corrections[selection.owners, units]
-        self._marks = np.stack([corrections < 0, corrections > 0])
-        self._motor_glows = np.maximum(self._motors.follow(running, seconds), MARKED * self._marks)
+        knobs = selection.owners, units
+        values, turned = snapshot.weights[knobs], snapshot.turned[knobs]
+        behind = self.state.motion.behind(knobs)
+        self.turns = to_turn(machine, values + behind)
+        running = np.stack([behind > 0, behind < 0]) & self.controller.readable
+        self._marks = np.stack([turned < 0, turned > 0]) & self.controller.readable
+        self._motor_glows = self._motors.follow(running, seconds)
         self._glows = self._firing.follow(snapshot.firing[units], seconds)
-        stopped = (abs(values) >= machine.settings.travel * (1 - 1e-4)) & (self.turns == targets)
+        stopped = (abs(values) >= machine.settings.travel * (1 - 1e-4)) & (behind == 0)
         angles = np.rint(self.turns * ANGLES).clip(1 - ANGLES, ANGLES - 1)
         self._angles = np.where(stopped, np.sign(values) * ANGLES, angles).astype(np.intp)
-        arrays = self._angles, self._glows, self._motor_glows, self._marks, snapshot.dead[units]
+        arrays = (
+            self._angles,
+            self._glows,
+            self._motor_glows,
+            self._marks,
+            machine.dead_units[units],
+        )
         pointed = selection.cell, selection.slot, selection.on_knob
         captions = [pager.caption for pager in self._pagers()]
-        return [array.tobytes() for array in arrays], pointed, captions
+        return [array.tobytes() for array in arrays], pointed, captions, self._caption()
 
     def draw(self, canvas: Canvas) -> None:
-        self._caption(canvas)
+        self._draw_heading(canvas)
         canvas, selection = canvas.zoomed(self._grid.zoom), self.selection
         units, levels = selection.units, [glow / GLOWS for glow in range(GLOWS + 1)]
         centres = self._grid.centres[: len(units)]
@@ -106,7 +107,7 @@ class BayView(View):
         canvas.scatter(pointers, which, centres)
         self._draw_oddities(canvas, centres)
         marks = [(self._marks[up], canvas.sprite(fittings.turned, bool(up))) for up in (0, 1)]
-        marks.append((self.controller.snapshot.dead[units], canvas.sprite(fittings.cross)))
+        marks.append((self.controller.machine.dead_units[units], canvas.sprite(fittings.cross)))
         if selection.cell is not None:
             excited, inhibited = selection.fed()
             marks.append((excited[units], canvas.sprite(fittings.flag, AMBER, True)))
@@ -118,10 +119,10 @@ class BayView(View):
             canvas.stamp(sprite, centres[marked])
 
     def _draw_oddities(self, canvas: Canvas, centres: NDArray[np.float64]) -> None:
-        """Faulty motors, and the R-unit of each knob that is patched away from its neighbours."""
+        """Mark faulty motors, and each knob that feeds another R-unit than its neighbours."""
         machine, owners = self.controller.machine, self.selection.owners
         if machine.settings.stuck_motors or machine.settings.motor_spread:
-            speeds = machine.potentiometers.speeds[owners, self.selection.units]
+            speeds = machine.potentiometers.motor_speeds[self.selection.units, owners] / FULL_SPEED
             stuck, slow = speeds == 0, (speeds > 0) & bool(machine.settings.motor_spread)
             bars = [canvas.sprite(faults.speed_bar, tenths / 10) for tenths in range(11)]
             canvas.scatter(bars, np.rint(10 * speeds[slow]).astype(int), centres[slow])
@@ -135,29 +136,28 @@ class BayView(View):
             tag = name[:1] if machine.settings.code == "one-hot" else str(owners[slot] + 1)
             canvas.text(tag, at, 10 * self._grid.zoom, BLACK, MIDDLE, 11)
 
-    def _caption(self, canvas: Canvas) -> None:
+    def _draw_heading(self, canvas: Canvas) -> None:
         line, pagers = self._line, [pager for pager in self._pagers() if pager.pages > 1]
         for pager in pagers:
             pager.draw(canvas)
         right = pagers[0].box.x - 10 if pagers else line.right
-        total, (down, up) = len(self.controller.machine.potentiometers), self._marks.sum(axis=1)
-        if up or down:
-            text = (
-                f"▲ {up}  ▼ {down}"
-                if pagers
-                else f"Turned for this card:  ▲ {up} up   ▼ {down} down"
-            )
-        elif pagers:
-            text = f"{len(self.selection.units)} of {total:,} knobs"
-        else:
-            firing = counted(self.controller.snapshot.firing.sum(), "unit")
-            text = f"{total} motor-driven potentiometers, {firing} firing"
-        colour = IVORY if up or down else DIM
-        canvas.text(text, (right, line.centre[1]), 13, colour, RIGHT, right - line.x)
+        colour = IVORY if self._marks.any() else DIM
+        canvas.text(self._caption(), (right, line.centre[1]), 13, colour, RIGHT, right - line.x)
+
+    def _caption(self) -> str:
+        """Count the triangles in view if there are any, and otherwise the knobs."""
+        controller, shown = self.controller, len(self.selection.units)
+        knobs, (down, up) = len(controller.machine.potentiometers), self._marks.sum(axis=1).tolist()
+        if controller.moment and (up or down):
+            key = "short" if shown < knobs else controller.moment.step.act.value
+            return self.words(f"bay.{key}", up=up, down=down)
+        if shown < knobs:
+            return self.words("bay.some", shown=shown, knobs=knobs)
+        return self.words("bay.firing", knobs=knobs, firing=int(controller.snapshot.firing.sum()))
 
     @property
     def _line(self) -> Box:
-        """Beside the heading, or under it where the plate is narrow."""
+        """The place of the caption: beside the heading, or under it where the plate is narrow."""
         if self._grid.box.y - self.box.y < 50:
             return self.box.part(252, 7, self.box.w - 386, 28)
         return self.box.part(16, 39, self.box.w - 38, 28)
@@ -167,15 +167,15 @@ class BayView(View):
         _, feeding, bank = self._line.row(0, 164, 176, gap=8)
         return [
             Pager(
-                "R-UNIT",
+                "r-unit",
                 feeding if selection.banks > 1 else bank,
-                f"Feeding {response_name(machine, selection.r_unit)}",
+                self.words("bay.feeding", name=response_name(machine, selection.r_unit)),
                 "Each R-unit has potentiometers of its own. Choose whose to see.",
                 selection.watch_next,
                 machine.r_units if machine.feeds is None else 1,
             ),
             Pager(
-                "BANK",
+                "bank",
                 bank,
                 f"Bank {selection.bank + 1} of {selection.banks}",
                 "The bay shows 512 A-units at a time. (Page Up, Page Down)",

@@ -1,4 +1,4 @@
-"""The cables from the bay to the meters. They lie over whatever plates are on their way."""
+"""Cables run from the bay to the meters, over whatever plates are on their way."""
 
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from mark1.panel.views.stations import arrange
 
 
 class Cable(NamedTuple):
-    """A bracket round a run of potentiometers, and the lead from it to their meter."""
+    """A cable is a bracket round a run of potentiometers, and the lead from it to their meter."""
 
     top: float
     bottom: float
@@ -22,14 +22,14 @@ class Cable(NamedTuple):
 
 
 def routes(layout: Layout, selection: Selection) -> list[Cable]:
-    stations, _ = arrange(layout.meters, selection.controller.machine)
+    stations, _ = arrange(layout.meters, selection.controller.work)
     owners, modules, cables = selection.runs, layout.modules, []
     for r_unit in np.unique(owners):
         first, last = np.flatnonzero(owners == r_unit)[[0, -1]]
-        cell, meter, lamp = stations[r_unit]
+        cell, meter, lamp, keys = stations[r_unit]
         direct = cell.x == layout.meters.x  # or else it runs under the meters on its way
         end = (
-            (min(meter.x, lamp.x) + 2, meter.centre[1])
+            (min(part.x for part in (meter, lamp, *keys)) + 2, meter.centre[1])
             if direct
             else (meter.x + 8, cell.bottom + 3)
         )

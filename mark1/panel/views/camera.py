@@ -1,10 +1,9 @@
-"""The camera, and the card in front of it: the visitor's pad, or a card of the deck."""
+"""This view is the camera, with the user's pad or a card of the deck in front of it."""
 
 from dataclasses import dataclass
 from functools import partial
 
 from mark1.geometry import Point
-from mark1.hardware.settings import BOLDER
 from mark1.operating.pad import Paper
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
@@ -19,11 +18,6 @@ from mark1.panel.views.view import View
 from mark1.reading import UNREAD
 
 MOST_MARKED = 80  # characters of a page
-_FRAMINGS = {
-    "fixed": "The camera sees the card as it lies.",
-    "centre": "The camera aims and zooms at the ink, keeping its shape.",
-    "upright": "The camera aims and zooms, and evens out slant and proportions.",
-}
 
 
 @dataclass
@@ -31,8 +25,9 @@ class PadControl(Control):
     state: PanelState
 
     def press(self, at: Point) -> None:
-        self.state.controller.to_pad()
-        self.state.controller.pad.begin(self.box.share(at))
+        controller = self.state.controller
+        used = not controller.drawing
+        controller.edit_pad().begin(self.box.share(at), used)
 
     def drag(self, at: Point, start: Point) -> None:
         self.state.controller.pad.extend(self.box.share(at))
@@ -46,76 +41,46 @@ class CameraView(View):
     about = (
         "CAMERA",
         "Draw here, drop a picture file on the window, or press F2 for a card. In 1960 a camera "
-        "looked at a lit card. Framing chooses how it is aimed at your ink.",
+        "looked at a lit card. SETTINGS chooses how it is aimed at your ink.",
     )
     _paper = Paper(1)
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
-        self._pad = pad = layout.pad
-        if self.box.w > self.box.h:
-            beside = Box(pad.right + 16, pad.y - 4, self.box.right - pad.right - 30, pad.h + 8)
-            tools, self._legend, framings = beside.column(0, 24, 110, gap=6)
-            self._tools, self._framings = tools.grid(1, 4, gap=4), framings.grid(1, 3, gap=4)
-        else:
-            below = Box(pad.x - 4, pad.bottom + 13, pad.w + 8, self.box.bottom - pad.bottom - 29)
-            tools, framings = below.column(0, below.h * 30 / 77, gap=9)
-            self._legend, *self._framings = framings.row(75, 0, 0, 0, gap=4)
-            self._tools = tools.row(56, 72, 68, 0, gap=4)
+        self._pad = layout.pad
 
     def engrave(self, canvas: Canvas) -> None:
-        self.heading(canvas, "CAMERA", 1)
-        canvas.legend("FRAMING", self._legend.inset(4).at(0, 0.5), 12, room=self._legend.w - 6)
+        self.heading(canvas, self.words("camera.heading"), 1)
 
     def controls(self) -> list[Control]:
-        controller, pad = self.controller, self.controller.pad
-        pen, eraser, undo, wipe = self._tools
+        controller, pad, box = self.controller, self._pad, self.box
+        if box.w > box.h:
+            beside = Box(pad.right + 18, pad.bottom - 112, box.right - pad.right - 34, 116)
+            erase, wipe = beside.grid(1, 2, gap=6)
+        else:
+            below = Box.around((box.centre[0], (pad.bottom + box.bottom) / 2), pad.w + 8, 48)
+            erase, wipe = below.row(120, 0, gap=6)
         answered = controller.snapshot.answer >= 0 and not controller.running
-        controls = [
-            PadControl("pad", self._pad, "", self.state),
+        erasing = controller.pad.erasing
+        return [
+            PadControl("pad", pad, "", self.state),
             Key(
-                "PEN",
-                pen,
-                "Draw on the pad.",
-                partial(setattr, pad, "erasing", False),
-                not pad.erasing,
+                "erase",
+                erase,
+                "Rub ink out. Press it again for the pen.",
+                partial(setattr, controller.pad, "erasing", not erasing),
+                "ERASE",
+                erasing,
             ),
             Key(
-                "ERASE", eraser, "Rub ink out.", partial(setattr, pad, "erasing", True), pad.erasing
-            ),
-            Key(
-                "UNDO STROKE",
-                undo,
-                "Take back the last stroke. (Ctrl+Z)",
-                controller.undo_stroke,
-                legend="UNDO",
-            ),
-            Key(
-                "CLEAR",
+                "new card",
                 wipe,
                 "Start a new card. (Backspace)",
-                controller.clear,
+                controller.new_card,
+                "NEW CARD",
                 colour=IVORY if answered else DARK,
-                legend="NEW CARD" if answered else None,
             ),
         ]
-        for (framing, tip), box in zip(_FRAMINGS.items(), self._framings, strict=True):
-            action = partial(self._frame, framing, tip)
-            controls.append(
-                Key(
-                    framing.upper(),
-                    box,
-                    tip,
-                    action,
-                    controller.machine.settings.framing in (framing, BOLDER.get(framing)),
-                )
-            )
-        return controls
-
-    def _frame(self, framing: str, tip: str) -> None:
-        self.state.setter("framing", tip)(framing)
-        if not self.controller.running:
-            self.controller.to_pad()  # a deck's card would still be as the old framing saw it
 
     def update(self, seconds: float) -> object:
         controller = self.controller
@@ -141,22 +106,27 @@ class CameraView(View):
             self._mark_characters(canvas)
         if self.controller.rehearsing:
             canvas.fill(band := self._pad._replace(h=32), AMBER)
-            canvas.text("REHEARSING", band.centre, 17, INK, MIDDLE, face=LEGEND)
+            canvas.text(self.words("camera.rehearsing"), band.centre, 17, INK, MIDDLE, face=LEGEND)
         materials.surround(canvas, self._pad)
         if card:
             canvas.text(
-                f"{card.caption}: {card.label}", self._pad.at(0.5, 0.95), 14, FADED, MIDDLE, 280
+                self.words(f"camera.{card.origin}", label=card.label),
+                self._pad.at(0.5, 0.95),
+                14,
+                FADED,
+                MIDDLE,
+                280,
             )
         elif pad.blank:
             classes = self.controller.work.classes
-            *some, last = classes if len(classes) <= 4 else [*classes[:3], "any other"]
-            canvas.text("DRAW HERE", self._pad.at(0.5, 0.46), 27, FADED, MIDDLE, face=LEGEND)
-            canvas.text(
-                f"Try {', '.join(some)} or {last}", self._pad.at(0.5, 0.57), 16, FADED, MIDDLE, 280
-            )
+            key = "camera.try" if len(classes) <= 4 else "camera.try_any"
+            hint = self.words(key, names=", ".join(classes[:-1][:3]), last=classes[-1])
+            invitation, room = self.words("camera.draw_here"), self._pad.w - 24
+            canvas.text(invitation, self._pad.at(0.5, 0.46), 27, FADED, MIDDLE, room, LEGEND)
+            canvas.text(hint, self._pad.at(0.5, 0.57), 16, FADED, MIDDLE, room)
 
     def _mark_characters(self, canvas: Canvas) -> None:
-        """A frame and an answer for each that has been read. The latest is on the retina."""
+        """Draw a frame and an answer for each character that has been read so far."""
         if not (text := self.controller.reader.text):
             return
         latest, pad = self.controller.reader.place, self._pad

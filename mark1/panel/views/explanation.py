@@ -1,4 +1,4 @@
-"""EXPLAIN's card, which lies over the plugboard and the recorder."""
+"""This view is EXPLAIN's card, which lies over the plugboard and the recorder."""
 
 from mark1.operating.explanation import ExplanationStage
 from mark1.panel.art import fittings, materials
@@ -6,7 +6,7 @@ from mark1.panel.art.canvas import RIGHT, Canvas
 from mark1.panel.art.colours import FADED, INK, IVORY, PAPER, RUST
 from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.controls import Control, Key
-from mark1.panel.layout import Layout
+from mark1.panel.layout import Box, Layout
 from mark1.panel.state import PanelState
 from mark1.panel.views.view import View
 
@@ -34,31 +34,31 @@ class ExplanationView(View):
     def controls(self) -> list[Control]:
         controller, stage = self.controller, self.controller.stage
         stop, back, on = self.keys
-        legend = "DONE" if stage is ExplanationStage.SUMS else "NEXT"
-        keys: list[Control] = [Key("NEXT", on, "", controller.explain, colour=IVORY, legend=legend)]
+        legend = self.words("stage.done" if stage is ExplanationStage.SUMS else "stage.next")
+        keys: list[Control] = [Key("next", on, "", controller.go_on, legend, colour=IVORY)]
         if stage is not ExplanationStage.CARD:
-            keys.append(Key("BACK", back, "", controller.playback.back))
-        return [*keys, Key("STOP", stop, "", controller.end_playback)]
+            keys.append(Key("back", back, "", controller.go_back, self.words("stage.back")))
+        return [*keys, Key("stop", stop, "", controller.skip_to_end, self.words("stage.stop"))]
 
     def update(self, seconds: float) -> object:
-        return self.controller.playback.moment
+        return self.controller.moment
 
     def draw(self, canvas: Canvas) -> None:
-        stage, moment = self.controller.stage, self.controller.playback.moment
+        stage = self.controller.stage
         assert stage
-        assert moment
-        heading, words = self.sheet.inset(22, 10).column(32, 0)
-        canvas.text(stage.value.upper(), heading.at(0, 0.5), 17, RUST, face=LEGEND)
-        canvas.text(
-            f"{stage.number} of {len(ExplanationStage)}", heading.at(1, 0.5), 15, FADED, RIGHT
-        )
-        canvas.paragraph(moment.line, words, 24 if words.h < 200 else 30, INK, 0.3)
+        number = self.words("stage.number", number=int(stage), count=len(ExplanationStage))
+        title = self.words(f"stage.{stage.name.lower()}")
+        write_card(canvas, self.sheet, title, number, self.controller.line)
         for other, box in zip(
             ExplanationStage, self.lamps.grid(len(ExplanationStage)), strict=True
         ):
-            canvas.put(
-                box.centre,
-                fittings.lamp,
-                9,
-                1.0 if other is stage else 0.25 * (other.number < stage.number),
-            )
+            glow = 0.25 if other < stage else 0.0
+            canvas.put(box.centre, fittings.lamp, 9, 1.0 if other is stage else glow)
+
+
+def write_card(canvas: Canvas, sheet: Box, title: str, number: str, text: str) -> None:
+    """Write on a card of EXPLAIN or of the tour."""
+    heading, words = sheet.inset(22, 10).column(32, 0)
+    canvas.text(title, heading.at(0, 0.5), 17, RUST, face=LEGEND)
+    canvas.text(number, heading.at(1, 0.5), 15, FADED, RIGHT)
+    canvas.paragraph(text, words, 24 if words.h < 200 else 30, INK, 0.3)

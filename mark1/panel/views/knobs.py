@@ -1,4 +1,4 @@
-"""Where the bay's knobs are, and turning one by hand."""
+"""This module says where the bay's knobs are, and lets one be turned by hand."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -11,24 +11,14 @@ from mark1.geometry import Point
 from mark1.operating.operator import Operator
 from mark1.panel.controls import Control
 from mark1.panel.layout import Box
-from mark1.panel.selection import Selection, from_turn, to_turn
+from mark1.panel.motion import from_turn, to_turn
+from mark1.panel.selection import Selection
 
 DRAG = 120  # how far the pointer moves to take a knob from the middle to a stop
-MOTOR_SPEED = 0.3  # of the way to a stop, in a second
-CATCHING_UP = 3.0  # a motor that is far behind closes this many gaps a second
-
-
-def approached(
-    turns: NDArray[np.float64], targets: NDArray[np.float64], seconds: float
-) -> NDArray[np.float64]:
-    """Where knobs stand, once their motors have run for so long."""
-    gaps = targets - turns
-    reach = np.maximum(MOTOR_SPEED, CATCHING_UP * abs(gaps)) * min(seconds, 1 / 30)
-    return np.where(abs(gaps) <= reach, targets, turns + np.sign(gaps) * reach)
 
 
 class KnobGrid(NamedTuple):
-    """64 modules, each of four knobs across and two down."""
+    """The bay has 64 modules, each of four knobs across and two down."""
 
     box: Box
     modules: list[Box]
@@ -52,7 +42,7 @@ def knob_grid(box: Box) -> KnobGrid:
 
 @dataclass
 class Knobs(Control):
-    """The bay's knobs, or the plugboard's large copy of the chosen one."""
+    """This control is the bay's knobs, or the plugboard's large copy of the chosen one."""
 
     selection: Selection
     grid: KnobGrid
@@ -90,7 +80,7 @@ class Knobs(Control):
 
     def remove(self) -> None:
         controller, unit = self.selection.controller, self.selection.potentiometer[1]
-        controller.adjust(Operator.knock_out, unit, not controller.snapshot.dead[unit])
+        controller.submit(Operator.knock_out, unit, not controller.machine.dead_units[unit])
 
     @property
     def _value(self) -> float:
@@ -101,4 +91,4 @@ class Knobs(Control):
         step, travel = controller.machine.settings.step, controller.machine.settings.travel
         value = min(max(round(value / step) * step, -travel), travel)
         if value != self._value:
-            controller.adjust(Operator.turn, *self.selection.potentiometer, value)
+            controller.submit(Operator.turn, *self.selection.potentiometer, value)

@@ -1,4 +1,8 @@
-"""LEARNED: for each class, its weights on the retina, beside the cards that it likes best."""
+"""LEARNED shows, for each class, the cards that it answers most strongly.
+
+Where every A-unit serves every class, it also shows the class's weights on the retina. With
+disjoint source sets a class has too few wires for that picture to mean anything.
+"""
 
 from functools import partial
 from typing import NamedTuple
@@ -10,7 +14,8 @@ from numpy.typing import NDArray
 from mark1.errors import Mark1Error
 from mark1.hardware.settings import SIDE
 from mark1.operating.background_task import BackgroundValue
-from mark1.operating.examination import Examiner
+from mark1.operating.decks import DeckLoader
+from mark1.operating.examination import favourites
 from mark1.operating.work import Work
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, BLACK, BLUE, DIM, GLASS, INK, IVORY, PAPER, Colour
@@ -26,12 +31,11 @@ BLUR, SOFTENING, OUTLINE_BLUR = 1.15, 0.5, 0.8  # in photocells
 
 class _Tile(NamedTuple):
     name: str
-    weights: pygame.Surface
-    cards: pygame.Surface
+    pictures: list[pygame.Surface]  # the weights, if they are shown, and the cards
 
 
 class LearnedView(LargeView):
-    title = "LEARNED"
+    name, title = "learned", "LEARNED"
     tip = "See what each class has learned, as a picture on the retina. (Ctrl+L)"
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
@@ -45,16 +49,16 @@ class LearnedView(LargeView):
     def update(self, seconds: float) -> object:
         work = self.controller.work
         pixels = round(PIXELS / len(work.classes) ** 0.5 * (1 if self.enlarged is None else 2))
-        paint = partial(_tiles, self.selection.examiner, work, pixels)
+        paint = partial(_tiles, self.controller.operator.loader, work, pixels)
         self._latest.follow((work.machine, work.source, pixels), paint, seconds)
         return self._latest.value, self.enlarged
 
     def controls(self) -> list[Control]:
-        controls, tiles = super().controls(), self._latest.value or []
+        controls = super().controls()
         for number, box in self._places():
             tip = "Enlarge." if self.enlarged is None else "Back to all the classes."
             action = partial(setattr, self, "enlarged", number if self.enlarged is None else None)
-            controls.append(Hotspot(f"TILE {tiles[number].name}", box, tip, action))
+            controls.append(Hotspot(f"tile {number}", box, tip, action))
         return controls + self._pager().arrows()
 
     def draw(self, canvas: Canvas) -> None:
@@ -62,9 +66,11 @@ class LearnedView(LargeView):
             return self.notice(canvas, "Looking through the cards…" if tiles is None else _NOTHING)
         self._pager().draw(canvas)
         for number, box in self._places():
-            side, name = (box.w - 2) / 2, tiles[number].name
-            draw_scaled(canvas, tiles[number].weights, box.part(0, 0, side, side))
-            draw_scaled(canvas, tiles[number].cards, box.part(side + 2, 0, side, side))
+            name, pictures = tiles[number]
+            squares = box.grid(len(pictures), gap=2)
+            side = squares[0].w
+            for picture, square in zip(pictures, squares, strict=True):
+                draw_scaled(canvas, picture, square._replace(h=side))
             if box.h > side:
                 below, size = box.at(0.5, 0.5 + side / box.h / 2), (box.h - side) * 0.7
                 canvas.text(name, below, size, IVORY, MIDDLE, box.w)
@@ -72,64 +78,71 @@ class LearnedView(LargeView):
             "Left: where light speaks for the class (amber) and against it (blue, hatched).",
             "Right, and in outline: the mean of the cards that it answers most strongly.",
         ]
-        for line, box in zip(
-            lines, self.room.part(0, -32, self.room.w, 40).grid(1, 2), strict=True
-        ):
+        if len(tiles[0].pictures) == 1:
+            lines = ["For each class, the mean of the cards that it answers most strongly."]
+        rows = self.room.part(0, -32, self.room.w, 40).grid(1, len(lines))
+        for line, box in zip(lines, rows, strict=True):
             canvas.text(line, box.centre, 14, DIM, MIDDLE, box.w)
 
     def _places(self) -> list[tuple[int, Box]]:
-        """Each tile in view is two squares side by side, over its name."""
-        count, room = len(self._latest.value or ()), self.room._replace(h=self.room.h - 36)
-        if not count:
+        """Return the number and place of each tile in view: its pictures, over its name."""
+        if not (tiles := self._latest.value):
             return []
+        count, across = len(tiles), len(tiles[0].pictures)
+        room = self.room._replace(h=self.room.h - 36)
         numbers = range(count) if self.enlarged is None else [self.enlarged % count]
         foot = 30 if len(numbers) <= 8 else 18
 
         def side(columns: int) -> float:
-            return min(room.w / columns / 2 - 5, room.h / -(-len(numbers) // columns) - foot - 2)
+            return min(
+                (room.w / columns - 10) / across, room.h / -(-len(numbers) // columns) - foot - 2
+            )
 
         columns = max(range(1, 10), key=side)
         cells = room.grid(columns, -(-len(numbers) // columns))
         return [
-            (number, Box.around(cell.centre, 2 * side(columns) + 2, side(columns) + foot))
+            (
+                number,
+                Box.around(cell.centre, across * (side(columns) + 2) - 2, side(columns) + foot),
+            )
             for number, cell in zip(numbers, cells, strict=False)
         ]
 
     def _pager(self) -> Pager:
         number, count = self.enlarged or 0, len(self._latest.value or ())
         return Pager(
-            "TILE",
+            "tile",
             self.box.part(-292, 7, 160, 28),
             f"{number % max(count, 1) + 1} of {count}",
             "Another class.",
             lambda way: setattr(self, "enlarged", number + way),
-            count * (self.enlarged is not None),
+            0 if self.enlarged is None else count,
         )
 
 
 _NOTHING = "It has learned nothing yet. TEACH it, or press RUN."
 
 
-def _tiles(examiner: Examiner, work: Work, pixels: int) -> list[_Tile]:
+def _tiles(loader: DeckLoader, work: Work, pixels: int) -> list[_Tile]:
     if not work.machine.weights.any():
         return []
-    maps = smoothed(work.machine.projection(), BLUR, pixels)
-    maps /= np.maximum(abs(maps).max(axis=(1, 2), keepdims=True), 1e-9)
     try:
-        means = examiner.favourites(work)
+        means = favourites(loader, work)
     except Mark1Error:  # no cards: the weights are still worth seeing
-        means = np.zeros((len(maps), SIDE, SIDE))
-    shapes = smoothed(means, OUTLINE_BLUR, pixels)
+        means = np.zeros((len(work.classes), SIDE, SIDE))
+    columns = [[_tinted(mean, PAPER, INK) for mean in smoothed(means, SOFTENING, pixels)]]
+    if work.machine.feeds is None:
+        maps = smoothed(work.machine.projection(), BLUR, pixels)
+        maps /= np.maximum(abs(maps).max(axis=(1, 2), keepdims=True), 1e-9)
+        columns.insert(0, list(map(_glow, maps, smoothed(means, OUTLINE_BLUR, pixels))))
     return [
-        _Tile(name, _surface(_glow(weights, shape)), _surface(_tinted(mean, PAPER, INK)))
-        for name, weights, shape, mean in zip(
-            work.classes, maps, shapes, smoothed(means, SOFTENING, pixels), strict=True
-        )
+        _Tile(name, list(map(_surface, pictures)))
+        for name, *pictures in zip(work.classes, *columns, strict=True)
     ]
 
 
 def smoothed(maps: NDArray[np.float64], blur: float, pixels: int) -> NDArray[np.float64]:
-    """(N, 20, 20) values, blurred by so many photocells and enlarged."""
+    """Blur (N, 20, 20) values by so many photocells, and enlarge them."""
     away = (np.arange(pixels)[:, None] + 0.5) * SIDE / pixels - 0.5 - np.arange(SIDE)
     spread = np.exp(-((away / blur) ** 2) / 2)
     spread /= spread.sum(axis=1, keepdims=True)
@@ -137,7 +150,7 @@ def smoothed(maps: NDArray[np.float64], blur: float, pixels: int) -> NDArray[np.
 
 
 def _glow(weights: NDArray[np.float64], shape: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Amber for and hatched blue against, under the outline of the class's cards."""
+    """Colour weights amber for and hatched blue against, under the outline of the cards."""
     stripes = np.add.outer(*[np.arange(len(weights))] * 2) / max(4, len(weights) / 36)
     against = (-weights).clip(0) * (0.85 + 0.15 * np.sin(2 * np.pi * stripes))
     colours = _tinted(weights.clip(0), GLASS, AMBER) + _tinted(against, BLACK, BLUE)

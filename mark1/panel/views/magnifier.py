@@ -1,12 +1,14 @@
-"""The bay from close by: for a few R-units, the knobs of their firing units and the sum."""
+"""MAGNIFY shows, for a few R-units, the knobs of their firing units and the sum of those."""
 
 import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mark1.geometry import Point
+from mark1.operating.controller import ControllerState
 from mark1.operating.explanation import ExplanationStage
 from mark1.operating.wording import response_name, signed
 from mark1.panel.art import fittings, materials
@@ -14,21 +16,20 @@ from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, BLUE, DIM, FADED, GLASS, IVORY, WHITE
 from mark1.panel.art.lettering import width
 from mark1.panel.art.typefaces import PROSE
-from mark1.panel.controls import Control, Pager
+from mark1.panel.controls import Control, Key, Pager
 from mark1.panel.layout import Box, Layout
-from mark1.panel.selection import to_turn
+from mark1.panel.motion import to_turn
 from mark1.panel.state import PanelState
-from mark1.panel.views.knobs import Knobs, approached, knob_grid
+from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.large_view import LargeView
+from mark1.panel.views.stations import lamp_marks
 
 ZOOM, PITCH, ROW_HEIGHT = 2.3, 78, 104
-# The stages of an explanation that open this view
 CLOSE_UPS = (
     ExplanationStage.ADDING,
     ExplanationStage.MOTORS,
     ExplanationStage.SUMS,
-)
-ARROW_SECONDS = 0.9  # for the arrow round a knob to grow
+)  # which open this view
 
 
 class _Row(NamedTuple):
@@ -36,7 +37,7 @@ class _Row(NamedTuple):
     box: Box
     knobs: list[tuple[int, Box]]  # A-units
     first: int  # the place of the first of them, among all that fire
-    firing: int
+    firing: NDArray[np.intp]
 
 
 @dataclass
@@ -54,16 +55,13 @@ class _LargeKnob(Knobs):
 
 class MagnifierView(LargeView):
     plate = "bay"  # and no more, since an explanation's card may lie next to it
-    title = "MAGNIFY"
+    name, title = "magnify", "MAGNIFY"
     tip = "See the knobs of the firing units from close by, with their values. (Ctrl+M)"
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
-        self._places = int((self.room.w - 160) // PITCH)
-        self._page, self._pages, self._turning = 0, 0, 0.0
-        self._shown: object = None
+        self._page, self._pages = 0, 0
         self._seen: object = None
-        self._turns = np.zeros(0)
         self._rows: list[_Row] = []
 
     @property
@@ -71,11 +69,17 @@ class MagnifierView(LargeView):
         stage = self.controller.stage
         return stage in CLOSE_UPS if stage else super().wanted
 
+    @property
+    def room(self) -> Box:
+        """The place of the rows. On a narrow plate, the pager lies under them."""
+        room = super().room
+        return room if self.box.w > 700 else room._replace(h=room.h - 22)
+
     def markings(self) -> list[Box]:
         return [row.box for row in self._rows]
 
     def engrave(self, canvas: Canvas) -> None:
-        super().engrave(canvas)
+        self.heading(canvas, self.words("magnifier.heading"))
         for box in self.markings():
             materials.chassis(canvas, box)
 
@@ -83,54 +87,88 @@ class MagnifierView(LargeView):
         controls = [] if self.controller.stage else super().controls()
         for row in self._rows:
             for unit, box in row.knobs:
-                name, grid = f"KNOB {row.r_unit} {unit}", knob_grid(self.layout.modules)
+                name, grid = f"knob {row.r_unit} {unit}", knob_grid(self.layout.modules)
                 controls.append(
                     _LargeKnob(name, box, "", self.selection, grid, 0, (row.r_unit, unit))
                 )
-        return controls + self._pager().arrows()
+        return controls + self._pager().arrows() + self._act_keys()
+
+    def _act_keys(self) -> list[Control]:
+        """Return a key for each of the two acts of a lesson, if a rehearsal was one of them."""
+        controller, playback = self.controller, self.controller.playback
+        if controller.stage or playback.end_of_correction is None:
+            return []
+        first, second = self.box.part(132, 7, 236, 28).grid(2, gap=4)
+        rehearsed = playback.place > playback.end_of_correction
+        go_on = (
+            controller.go_on
+            if controller.state is ControllerState.REVIEWING
+            else controller.skip_to_end
+        )
+        return [
+            Key(
+                "correction",
+                first,
+                "See the knobs as the correction left them.",
+                controller.back_to_correction,
+                "CORRECTION",
+                not rehearsed,
+            ),
+            Key(
+                "rehearsal",
+                second,
+                "Go on to the rehearsal. (Space)",
+                go_on,
+                "REHEARSAL",
+                rehearsed,
+            ),
+        ]
 
     def update(self, seconds: float) -> object:
-        snapshot, machine = self.controller.snapshot, self.controller.machine
-        if (seen := (snapshot, self._page)) != self._seen:
+        if (seen := (self.controller.snapshot, self._page)) != self._seen:
             self._seen, self._rows = seen, self._arrange()
-        shown = [(row.r_unit, unit) for row in self._rows for unit, _ in row.knobs]
-        which = tuple(np.array(shown, int).reshape(-1, 2).T)
-        values, turned = snapshot.weights[which], snapshot.turned[which]
-        if shown != self._shown or not turned.any():
-            self._turning = 0
-        if shown != self._shown:
-            self._shown, self._turns = shown, to_turn(machine, values - turned)
-        self._turning = min(self._turning + seconds * turned.any() / ARROW_SECONDS, 1)
-        self._turns = approached(self._turns, to_turn(machine, values), seconds / 2)
         chosen = self.selection.on_knob and self.selection.potentiometer
-        return seen, self._turns.tobytes(), self._turning, chosen
+        return seen, self.state.motion.left, chosen
 
     def draw(self, canvas: Canvas) -> None:
         if not self._rows:
-            text = "Draw, or press STEP, and the knobs of the firing units appear here."
-            return self.notice(canvas, text)
+            return self.notice(canvas, self.words("magnifier.empty"))
         self._pager().draw(canvas)
-        turns = iter(self._turns.tolist())
+        names, marks = self._names()
         for row in self._rows:
-            name = response_name(self.controller.machine, row.r_unit)
-            canvas.text(name, (row.box.x + 29, row.box.centre[1]), 28, IVORY, MIDDLE, 50)
+            name, mark = names[row.r_unit], marks[row.r_unit]
+            above, below = row.box.part(6, 6, self._name_width - 8, row.box.h - 12).grid(1, 2)
+            at = above.at(0.5, 1 if name == mark else 0.6)
+            canvas.text(mark, at, 28, IVORY, MIDDLE, above.w)
+            if name != mark:
+                canvas.paragraph(name, below, 13, DIM, align=MIDDLE)
             added = self.controller.snapshot.added
             for place, (unit, box) in enumerate(row.knobs, row.first):
                 counted = added is None or place < added
-                self._knob(canvas, (row.r_unit, unit), box, next(turns), counted)
+                self._knob(canvas, (row.r_unit, unit), box, counted)
             self._sum(canvas, row)
 
-    def _knob(
-        self, canvas: Canvas, which: tuple[int, int], box: Box, turn: float, counted: bool
-    ) -> None:
+    def _names(self) -> tuple[list[str], list[str]]:
+        """Return the names of the R-units, and the marks that their lamps bear."""
+        machine = self.controller.machine
+        names = [response_name(machine, r_unit) for r_unit in range(machine.r_units)]
+        return names, lamp_marks(names)
+
+    @property
+    def _name_width(self) -> int:
+        names, marks = self._names()
+        return 56 if names == marks else 104
+
+    def _knob(self, canvas: Canvas, which: tuple[int, int], box: Box, counted: bool) -> None:
         snapshot, large = self.controller.snapshot, canvas.zoomed(ZOOM)
         value, turned = float(snapshot.weights[which]), float(snapshot.turned[which])
+        turn = float(to_turn(snapshot.machine, value + self.state.motion.behind(which)))
         centre, colour = (box.centre[0], box.centre[1] - 7), AMBER if turned > 0 else BLUE
         large.put(centre, fittings.pot, 1.0 if counted else 0.25)
         large.put(centre, fittings.pointer, round(turn * 70) / 70, counted)
         lines = [signed(value)]
         if turned:
-            length = math.copysign(round(self._turning, 1), turned)
+            length = math.copysign(round(1 - self.state.motion.left, 1), turned)
             canvas.put(centre, fittings.turning_arrow, 33, length, colour)
             lines = [signed(value - turned), f"→\N{HAIR SPACE}{signed(value)}"]
             if width(both := "\N{HAIR SPACE}".join(lines), PROSE, 13.5) <= box.w - 11:
@@ -145,45 +183,52 @@ class MagnifierView(LargeView):
 
     def _sum(self, canvas: Canvas, row: _Row) -> None:
         snapshot, (x, y) = self.controller.snapshot, row.box.part(-54, 0, 0, row.box.h).centre
-        others = row.firing - len(row.knobs)
-        lead = f"with {others:,} more" if others else "sum" if row.firing else "none fires"
-        canvas.text(lead, (x, y - 35), 13, DIM, MIDDLE, 98)
+        others = len(row.firing) - len(row.knobs)
+        key = "more" if others else "sum" if len(row.firing) else "none_fires"
+        canvas.text(self.words(f"magnifier.{key}", knobs=others), (x, y - 35), 13, DIM, MIDDLE, 98)
         materials.window(canvas, Box.around((x, y), 84, 32), GLASS)
-        total = float(snapshot.sums[row.r_unit])
-        canvas.text(signed(total), (x, y), 22, AMBER if total >= 0 else BLUE, MIDDLE, 76)
-        turned = float(snapshot.turned[row.r_unit] @ snapshot.firing)
-        if turned and self.controller.stage is not ExplanationStage.MOTORS:
-            canvas.text(f"was {signed(total - turned)}", (x, y + 35), 14, IVORY, MIDDLE, 98)
+        knobs = row.r_unit, row.firing[: snapshot.added]
+        total, behind = snapshot.weights[knobs].sum(), self.state.motion.behind(knobs).sum()
+        drawn = round(total + behind, 1) if behind else total
+        canvas.text(signed(drawn), (x, y), 22, AMBER if drawn >= 0 else BLUE, MIDDLE, 76)
+        if turned := snapshot.turned[knobs].sum():
+            was = self.words("magnifier.was", sum=signed(total - turned))
+            canvas.text(was, (x, y + 35), 14, IVORY, MIDDLE, 98)
 
     def _arrange(self) -> list[_Row]:
         snapshot = self.controller.snapshot
         r_units = self._r_units(max(2, int((self.room.h + 8) // ROW_HEIGHT)))
         terms = [snapshot.terms(r_unit) for r_unit in r_units]
-        self._pages = -(-max(map(len, terms)) // self._places)
+        left = self._name_width
+        places = int((self.room.w - left - 104) // PITCH)
+        self._pages = -(-max(map(len, terms)) // places)
         self._page = 0 if snapshot.added else max(min(self._page, self._pages - 1), 0)
         room = self.room.inset(-4)._replace(h=min(self.room.h + 8, 140 * len(r_units)))
-        first, rows = self._page * self._places, []
+        first, rows = self._page * places, []
         for r_unit, units, box in zip(r_units, terms, room.grid(1, len(terms), gap=5), strict=True):
-            cells = box.part(56, 0, box.w - 162, box.h).grid(self._places)
+            cells = box.part(left, 0, box.w - left - 106, box.h).grid(places)
             knobs = list(zip(units[first:].tolist(), cells, strict=False))
-            rows.append(_Row(r_unit, box, knobs, first, len(units)))
+            rows.append(_Row(r_unit, box, knobs, first, units))
         return rows if self._pages else []
 
     def _r_units(self, most: int) -> list[int]:
-        """Those that this card's step turns or will turn, and then the strongest."""
-        snapshot, step = self.controller.snapshot, self.controller.step_in_view
-        before, turned = snapshot.weights, np.zeros(len(snapshot.sums))
-        if step:
-            before = step.before.weights
-            turned = (step.after.weights - before) @ snapshot.firing
-        order = np.lexsort((-(before @ snapshot.firing), turned == 0, turned <= 0))
+        """Choose the R-units to show: those that the step raises or lowers, then the strongest."""
+        snapshot, moment = self.controller.snapshot, self.controller.moment
+        sums, turned = snapshot.sums, np.zeros(len(snapshot.sums))
+        if moment:
+            sums = moment.step.before.machine.weights[:, snapshot.firing].sum(axis=1)
+            turned = moment.step.now.turned[:, snapshot.firing].sum(axis=1)
+        unwatched = np.arange(len(sums)) != self.selection.r_unit
+        order = np.lexsort((-sums, turned == 0, turned <= 0, unwatched))
         return sorted(order[:most].tolist())
 
     def _pager(self) -> Pager:
         caption = f"Page {self._page + 1} of {self._pages}"
         return Pager(
-            "KNOBS",
-            self.box.part(-322, 7, 190, 28),
+            "knobs",
+            self.box.part(-322, 7, 190, 28)
+            if self.box.w > 700
+            else self.box.part(-212, -34, 190, 28),
             caption,
             "Other firing units.",
             self._turn_page,

@@ -1,4 +1,4 @@
-"""The white strip along the top: the machine's name, the choice of machine, and files."""
+"""The white strip along the top has the machine's name, the choice of machine, and files."""
 
 from functools import partial
 
@@ -8,7 +8,7 @@ from mark1.panel.art.canvas import Canvas
 from mark1.panel.art.colours import BLUE, FADED, INK, WHITE
 from mark1.panel.art.lettering import width
 from mark1.panel.art.typefaces import LEGEND, NAMEPLATE
-from mark1.panel.controls import Action, Control, Key
+from mark1.panel.controls import Control, Key
 from mark1.panel.dialogs import files
 from mark1.panel.layout import Layout
 from mark1.panel.state import PanelState
@@ -25,10 +25,9 @@ class NameStripView(View):
         if inside.h > 60:
             self._name, keys = inside.column(0, 34, gap=8)
         else:
-            self._name, keys = inside.row(0, min(860, inside.w - 430))
-        machines, history, disk, help_ = keys.row(212, keys.w * 0.17, 0, keys.w * 0.085, gap=18)
-        self._keys = [*machines.row(0, 72, gap=4), *history.grid(2, gap=4), *disk.grid(4, gap=4)]
-        self._keys.append(help_)
+            self._name, keys = inside.row(0, 760)
+        machines, history, rest = keys.row(226, 184, 0, gap=26)
+        self._keys = [*machines.row(0, 80, gap=4), *history.grid(2, gap=4), *rest.grid(3, gap=4)]
 
     def engrave(self, canvas: Canvas) -> None:
         x, y = self._name.x + 4, self._name.centre[1]
@@ -40,46 +39,50 @@ class NameStripView(View):
                 canvas.text(line, (x + 448, y + lift), 11.5, FADED, room=room, face=LEGEND)
 
     def controls(self) -> list[Control]:
-        state, capture = self.state, self.state.capture
-        of_1960 = self.controller.machine.settings.preset == "mark1"
-        last, undone = (self.controller.operator.history.next(back) for back in (True, False))
-        keys: dict[str, tuple[str, Action]] = {
-            "1960 MACHINE": (
+        state, controller = self.state, self.controller
+        small, wide, undo, redo, open_, save, help_ = self._keys
+        of_1960 = controller.machine.settings.preset == "mark1"
+        controls: list[Control] = [
+            Key(
+                "1960",
+                small,
                 "The machine as built: 512 potentiometers. (F6)",
                 state.action(Operator.switch, "mark1"),
+                "1960 MACHINE",
+                of_1960,
             ),
-            "WIDE": (
+            Key(
+                "wide",
+                wide,
                 "The same parts, enough of them for the whole alphabet. (F7)",
                 state.action(Operator.switch, "wide"),
+                "WIDE",
+                not of_1960,
             ),
-            "UNDO": (
-                f"Undo {last}. (Ctrl+U)" if last else "Nothing to undo yet.",
-                state.action(Operator.undo),
-            ),
-            "REDO": (
-                f"Redo {undone}. (Ctrl+Y)" if undone else "Nothing to redo.",
-                state.action(Operator.redo),
-            ),
-            "OPEN": (
+            Key(
+                "open",
+                open_,
                 "Open a machine, a picture, a deck or earlier work. (Ctrl+O)",
                 partial(files.ask_to_open, state),
+                "OPEN",
             ),
-            "SAVE": ("Save the machine. (Ctrl+S)", partial(files.ask_to_save, state)),
-            "PHOTO": ("Save a screenshot. (F12)", capture.photograph),
-            "FILM": ("Record a GIF of the panel, or stop. (F9)", capture.film_or_stop),
-            "HELP": ("What each part does, and every key. (F1)", state.turn_help),
-        }
-        lit = {"1960 MACHINE": of_1960, "WIDE": not of_1960, "FILM": capture.filming}
-        legends = {"FILM": "STOP"} if capture.filming else {}
-        controls: list[Control] = [
-            Key(name, box, tip, action, lit.get(name, False), legend=legends.get(name))
-            for (name, (tip, action)), box in zip(keys.items(), self._keys, strict=True)
+            Key("help", help_, "What each part does, and every key. (F1)", state.turn_help, "HELP"),
         ]
+        # UNDO stays where it is when REDO appears, so that it can be pressed again and again.
+        tip = "Take back the last stroke, lesson or other change. (Ctrl+Z)"
+        history = [Key("undo", undo, tip, controller.undo, "UNDO")]
+        if controller.can_redo:
+            history.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
+        if state.capture.filming:
+            tip = "Stop filming, and save the GIF. (F9)"
+            saving = Key("stop film", save, tip, state.capture.film_or_stop, "STOP", lit=True)
+        else:
+            tip = "Save your work, a photo of the panel, or a film. (Ctrl+S)"
+            saving = Key("save", save, tip, partial(files.ask_to_save, state), "SAVE")
+        controls += [*history, saving]
         if failure := state.autosave and state.autosave.failure:
-            wide = self._name.w - 440 if self._name.w > 640 else self._name.w - 10
-            box, warn = self._name.part(-wide - 10, 0, wide, 34), files.warn_not_saved
-            tip = wording.complaint(failure)
-            controls.append(
-                Key("WORK NOT SAVED", box, tip, partial(warn, state, failure), colour=BLUE)
-            )
-        return controls
+            length = self._name.w - (440 if self._name.w > 640 else 10)
+            box, tip = self._name.part(-length - 10, 0, length, 34), wording.complaint(failure)
+            warn = partial(files.warn_not_saved, state, failure)
+            controls.append(Key("not saved", box, tip, warn, "WORK NOT SAVED", colour=BLUE))
+        return sorted(controls, key=lambda control: control.box.x)

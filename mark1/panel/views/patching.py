@@ -1,4 +1,4 @@
-"""The plugboard from close by, where the wires of one A-unit are patched by hand."""
+"""PATCH shows the plugboard from close by, where one A-unit's wires are patched by hand."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -30,25 +30,32 @@ from mark1.panel.views.retina import (
 
 
 class Tool(NamedTuple):
-    name: str
+    id: str
+    legend: str
     tip: str
     edit: Callable[[int], int]  # of the count of wires at a photocell
 
 
-PULL = Tool("PULL", "A click pulls a plug out. (Right-click, Delete)", lambda count: 0)
+STEPPERS = "A-UNIT", "THRESHOLD", "FEEDS", "KNOB"
+PULL = Tool("pull", "PULL", "A click pulls a plug out. (Right-click, Delete)", lambda count: 0)
 TOOLS = (
-    Tool("ADD +", "A click on a photocell adds an excitatory wire. (Plus)", lambda n: n + 1),
     Tool(
-        f"ADD {MINUS}", "A click on a photocell adds an inhibitory wire. (Minus)", lambda n: n - 1
+        "excite", "ADD +", "A click on a photocell adds an excitatory wire. (Plus)", lambda n: n + 1
     ),
-    Tool("FLIP", "A click on a plug changes its sign.", lambda count: -count),
+    Tool(
+        "inhibit",
+        f"ADD {MINUS}",
+        "A click on a photocell adds an inhibitory wire. (Minus)",
+        lambda n: n - 1,
+    ),
+    Tool("flip", "FLIP", "A click on a plug changes its sign.", lambda count: -count),
     PULL,
 )
 
 
 @dataclass
 class _Sockets(Control):
-    """A plug can be dragged with any tool. The tool works on a click."""
+    """This control is the board of sockets. A plug can be dragged, and a click uses the tool."""
 
     selection: Selection
     tool: Tool = TOOLS[0]
@@ -69,7 +76,7 @@ class _Sockets(Control):
             before, origin = self._grabbed
             if origin in before:
                 after = patching.moved(before, origin, cell)
-                self.selection.controller.adjust(patching.set_wires, self._unit, after, self._drag)
+                self.selection.controller.submit(patching.set_wires, self._unit, after, self._drag)
 
     def release(self) -> None:
         if not self._drag:
@@ -93,11 +100,11 @@ class _Sockets(Control):
 
     def _edit(self, edit: Callable[[int], int]) -> None:
         if self.cell is not None:
-            self.selection.controller.adjust(patching.change_wires, self._unit, self.cell, edit)
+            self.selection.controller.submit(patching.change_wires, self._unit, self.cell, edit)
 
 
 class PatchingView(LargeView):
-    title = "PATCH"
+    name, title = "patch", "PATCH"
     tip = "Patch this A-unit's wires by hand. (Ctrl+P)"
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
@@ -122,8 +129,8 @@ class PatchingView(LargeView):
         for strip in self._jacks.grid(1, 2, gap=12):
             materials.chassis(canvas, strip.part(0, 0, 50, strip.h)._replace(x=strip.x - 13))
         materials.window(canvas, self._sum.inset(5, 7), GLASS)
-        for pager, row in zip(self._pagers(), self._steppers.grid(1, 4), strict=True):
-            canvas.legend(pager.name, row.at(0, 0.5), 13, room=pager.box.x - row.x - 6)
+        for legend, row in zip(STEPPERS, self._steppers.grid(1, 4), strict=True):
+            canvas.legend(legend, row.at(0, 0.5), 13, room=row.w * 0.4 - 6)
         hint = self._tools.part(0, 0, self._tools.w, self._tools.h * 0.3)
         canvas.text("Drag a plug, or click a photocell to:", hint.at(0, 0.5), 14, DIM, room=hint.w)
 
@@ -137,27 +144,36 @@ class PatchingView(LargeView):
             sockets,
             *(arrow for pager in self._pagers() for arrow in pager.arrows()),
             *(
-                Key(t.name, box, t.tip, partial(setattr, sockets, "tool", t), t is sockets.tool)
+                Key(
+                    t.id,
+                    box,
+                    t.tip,
+                    partial(setattr, sockets, "tool", t),
+                    t.legend,
+                    t is sockets.tool,
+                )
                 for t, box in zip(TOOLS, boxes, strict=True)
             ),
             Key(
-                "CLEAR BOARD",
+                "clear board",
                 clear,
                 "Pull every wire of every A-unit, to wire a machine of your own.",
                 self._clear_board,
+                "CLEAR BOARD",
             ),
             Key(
-                "REWIRE",
+                "rewire",
                 rewire,
                 "Patch new random wires for every A-unit, and retrain on your drawings.",
                 self.state.action(Operator.rewire),
+                "REWIRE",
             ),
         ]
 
     def update(self, seconds: float) -> object:
         captions = [pager.caption for pager in self._pagers()]
         snapshot = self.controller.snapshot
-        dead = snapshot.dead[self.selection.potentiometer[1]]
+        dead = snapshot.machine.dead_units[self.selection.potentiometer[1]]
         return snapshot.cells.tobytes(), self._sockets.cell, captions, dead
 
     def draw(self, canvas: Canvas) -> None:
@@ -182,7 +198,7 @@ class PatchingView(LargeView):
         vote = (
             f"{signed(snapshot.weights[r_unit, unit])} to {response_name(snapshot.machine, r_unit)}"
         )
-        state = "knocked out" if snapshot.dead[unit] else "below its threshold"
+        state = "knocked out" if snapshot.machine.dead_units[unit] else "below its threshold"
         size = min(17, 0.85 * upper.h / self.layout.text_size)
         canvas.text(wires.balance(own, snapshot.cells), upper.at(0, 0.5), size, IVORY, room=upper.w)
         canvas.put((lower.x + 9, lower.centre[1]), fittings.lamp, 9, float(fires))
@@ -191,31 +207,31 @@ class PatchingView(LargeView):
 
     def _clear_board(self) -> None:
         self.selection.next_unit(-self.selection.potentiometer[1])
-        self.state.do(patching.clear_board)
+        self.state.submit(patching.clear_board)
 
     def _pagers(self) -> list[Pager]:
-        machine, adjust = self.controller.machine, self.controller.adjust
+        machine, submit = self.controller.machine, self.controller.submit
         r_unit, unit = self.selection.potentiometer
         value, shared = float(self.controller.snapshot.weights[r_unit, unit]), machine.feeds is None
         steppers: list[tuple[str, str, str, Callable[[int], None]]] = [
-            ("A-UNIT", str(unit), "Patch another A-unit.", self.selection.next_unit),
+            ("a-unit", str(unit), "Patch another A-unit.", self.selection.next_unit),
             (
-                "THRESHOLD",
+                "threshold",
                 signed(machine.thresholds[unit], ""),
                 "The unit fires when its lit wires sum to at least this.",
-                partial(adjust, patching.step_threshold, unit),
+                partial(submit, patching.step_threshold, unit),
             ),
             (
-                "FEEDS",
+                "feeds",
                 "every R-unit" if shared else response_name(machine, r_unit),
                 "Plug the unit, with its knob, into another R-unit.",
-                partial(adjust, patching.step_feed, unit),
+                partial(submit, patching.step_feed, unit),
             ),
             (
-                "KNOB",
+                "knob",
                 signed(value),
                 "Turn the unit's potentiometer by one step.",
-                lambda way: adjust(
+                lambda way: submit(
                     Operator.turn, r_unit, unit, value + way * machine.settings.step
                 ),
             ),
@@ -223,6 +239,6 @@ class PatchingView(LargeView):
         rows = self._steppers.grid(1, 4)
         boxes = [Box.around(row.at(0.7, 0.5), row.w * 0.6, min(row.h - 3, 34)) for row in rows]
         return [
-            Pager(name, box, caption, tip, turn, 1 if shared and name == "FEEDS" else 2)
+            Pager(name, box, caption, tip, turn, 1 if shared and name == "feeds" else 2)
             for (name, caption, tip, turn), box in zip(steppers, boxes, strict=True)
         ]

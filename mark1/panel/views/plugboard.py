@@ -1,24 +1,21 @@
-"""The plugboard: the wires of the A-unit or photocell pointed at, and its arithmetic."""
-
-from functools import partial
+"""The plugboard shows the wires of the A-unit or photocell pointed at, and its arithmetic."""
 
 import numpy as np
 
 from mark1.hardware.settings import SIDE
-from mark1.operating.operator import Operator
 from mark1.operating.wording import response_name, signed
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import Canvas
 from mark1.panel.art.colours import AMBER, CRINKLE, DIM, IVORY
-from mark1.panel.controls import Control, Hotspot, Key
+from mark1.panel.controls import Control, Hotspot
 from mark1.panel.layout import Layout
-from mark1.panel.selection import to_turn
+from mark1.panel.motion import to_turn
 from mark1.panel.state import PanelState
 from mark1.panel.views import wires
+from mark1.panel.views.dials import ServiceView
 from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.patching import PatchingView
 from mark1.panel.views.retina import draw_lamps, draw_sockets
-from mark1.panel.views.service import ServiceView
 from mark1.panel.views.view import View
 from mark1.plural import counted
 
@@ -43,22 +40,10 @@ class PlugboardView(View):
         draw_sockets(canvas, self._retina)
 
     def controls(self) -> list[Control]:
-        adjust, selection = self.controller.adjust, self.selection
-        repair, knock_out, service, patch = self.box.part(-336, 7, 314, 28).row(
-            68, 0, 76, 62, gap=4
-        )
+        selection = self.selection
+        service, patch = self.box.part(-206, 7, 184, 28).row(100, 0, gap=4)
         wired = self._retina._replace(w=self._jacks.x + 10 - self._retina.x)
-        keys = [
-            Key("REPAIR", repair, "Plug every A-unit back in.", partial(adjust, Operator.repair)),
-            Key(
-                "KNOCK OUT",
-                knock_out,
-                "Unplug a tenth of the A-units, at random.",
-                partial(adjust, Operator.knock_out_some),
-            ),
-        ]
         return [
-            *(keys if self.controller.snapshot.dead.any() else keys[1:]),
             ServiceView.key(selection, service),
             PatchingView.key(selection, patch),
             Hotspot("wires", wired, PatchingView.tip, PatchingView.key(selection, wired).action),
@@ -73,7 +58,7 @@ class PlugboardView(View):
 
     def update(self, seconds: float) -> object:
         snapshot, chosen = self.controller.snapshot, self.selection.potentiometer
-        unit = snapshot.weights[chosen], snapshot.dead[chosen[1]]
+        unit = snapshot.weights[chosen], snapshot.machine.dead_units[chosen[1]]
         return snapshot.cells.tobytes(), self.selection.cell, chosen, unit
 
     def draw(self, canvas: Canvas) -> None:
@@ -94,11 +79,11 @@ class PlugboardView(View):
         canvas.legend("A-UNIT", (self._words.x, self._knob.y + 14), 12)
         canvas.text(str(unit), (self._words.x, self._knob.y + 40), 26, IVORY, room=70)
         canvas.put((self._words.x + 7, self._knob.y + 70), fittings.lamp, 7, float(fires))
-        state = "knocked out" if snapshot.dead[unit] else "fires" if fires else "idle"
+        state = "knocked out" if snapshot.machine.dead_units[unit] else "fires" if fires else "idle"
         canvas.text(
             state, (self._words.x + 20, self._knob.y + 70), 13.5, AMBER if fires else DIM, room=80
         )
-        at_stop = ", at its stop" * (abs(value) >= machine.settings.travel)
+        at_stop = ", at its stop" if abs(value) >= machine.settings.travel else ""
         self._notes(
             canvas,
             wires.balance(own, snapshot.cells),

@@ -1,4 +1,4 @@
-"""The chart recorder, which draws the share of wrong answers as cards are shown."""
+"""The chart recorder draws the share of wrong answers as cards are shown."""
 
 import math
 
@@ -31,11 +31,11 @@ class RecorderView(View):
         self._plot = sheet.part(46, 27, sheet.w - 64, sheet.h - 62)
 
     def markings(self) -> int:
-        """The decades on the paper."""
+        """Return how many decades the paper has."""
         return max(3, math.ceil(math.log10(max(self._curve.value.shown, 1))))
 
     def engrave(self, canvas: Canvas) -> None:
-        """Semi-logarithmic chart paper."""
+        """Draw semi-logarithmic chart paper."""
         self.heading(canvas, "RECORDER")
         materials.window(canvas, self._sheet, PAPER)
         plot, decades = self._plot, self.markings()
@@ -80,5 +80,5 @@ class RecorderView(View):
 def caption(curve: ErrorCurve) -> str:
     cards, errors = curve.recent()
     if cards == curve.shown:
-        return f"{errors} wrong, of {counted(cards, 'card')} shown"
-    return f"{errors / cards:.1%} wrong in the last {cards:,} of {curve.shown:,}"
+        return f"{errors:,} wrong, of {counted(cards, 'card')} shown"
+    return f"{errors / cards:.1%} wrong in the last {cards:,} of {curve.shown:,} cards"

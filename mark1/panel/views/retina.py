@@ -1,4 +1,4 @@
-"""The retina: a lamp for each of the 400 photocells."""
+"""The retina is shown as a lamp for each of the 400 photocells."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mark1.geometry import Point
 from mark1.hardware.settings import CELLS, SIDE
 from mark1.operating.background_task import BackgroundValue
-from mark1.operating.pad import NewCard, Switches
+from mark1.operating.pad import Switches
 from mark1.operating.snapshot import Snapshot
 from mark1.panel.art import faults, fittings, materials
 from mark1.panel.art.canvas import RIGHT, Canvas
@@ -47,7 +47,7 @@ def draw_faults(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
 
 
 def draw_lamps(canvas: Canvas, box: Box, glows: NDArray[np.intp]) -> None:
-    """Lamps over the dark ones that `draw_sockets` left."""
+    """Draw lit lamps over the dark ones that `draw_sockets` left."""
     bulbs = [canvas.sprite(fittings.bulb, box.w / SIDE, glow / GLOWS) for glow in range(GLOWS + 1)]
     canvas.scatter(bulbs, glows[glows > 0], cell_centres(box)[glows > 0])
 
@@ -75,9 +75,8 @@ class _Photocells(Control):
     def activate(self) -> None:
         controller, cell = self.selection.controller, self.selection.cell or 0
         if controller.card:
-            controller.pad.add(NewCard(controller.card.picture))
-        controller.to_pad()
-        controller.pad.add(Switches({cell}, not controller.snapshot.cells[cell]))
+            controller.put_on_pad(controller.card.picture)
+        controller.edit_pad().add(Switches({cell}, not controller.snapshot.cells[cell]))
 
     def nudge(self, across: int, down: int) -> None:
         self.selection.cell = cell_beside(self.selection.cell or 0, across, down)
@@ -97,7 +96,7 @@ class RetinaView(View):
         self._why: BackgroundValue[NDArray[np.float64]] = BackgroundValue(rest=0)
 
     def engrave(self, canvas: Canvas) -> None:
-        self.heading(canvas, "RETINA", 2)
+        self.heading(canvas, self.words("retina.heading"), 2)
         draw_sockets(canvas, self.layout.photocells)
 
     def controls(self) -> list[Control]:
@@ -106,7 +105,7 @@ class RetinaView(View):
         if self._offers_why:
             tip = "Colour the lit photocells by how they speak for the answer. (?)"
             box = self.box.part(-82, 7, 60, 28)
-            controls.append(Key("WHY", box, tip, selection.switch_why, selection.asking_why))
+            controls.append(Key("why", box, tip, selection.switch_why, "WHY", selection.asking_why))
         return controls
 
     def settle(self) -> None:
@@ -128,7 +127,7 @@ class RetinaView(View):
     @property
     def _answered(self) -> bool:
         controller = self.controller
-        return controller.snapshot.answer >= 0 and controller.leisurely and not controller.stage
+        return controller.snapshot.answer >= 0 and controller.readable and not controller.stage
 
     @property
     def _offers_why(self) -> bool:
@@ -148,8 +147,8 @@ class RetinaView(View):
 
     def draw(self, canvas: Canvas) -> None:
         selection, centres = self.selection, cell_centres(self.layout.photocells)
-        lit = f"{self.controller.snapshot.cells.sum()} of {CELLS}"
-        lit, right = (f"{lit} lit", 92) if self._offers_why else (f"{lit} photocells lit", 22)
+        lit = self.words("retina.lit", lit=int(self.controller.snapshot.cells.sum()))
+        right = 92 if self._offers_why else 22
         at = self.box.right - right, self.box.y + 21
         canvas.text(lit, at, 13, DIM, RIGHT, self.box.w - right - 134)
         if self._weights is not None and self._rivals:

@@ -1,4 +1,4 @@
-"""TEST: a score for each class on fresh cards, and the cards that were misread."""
+"""TEST gives a score for each class on fresh cards, and shows the cards that were misread."""
 
 from dataclasses import replace
 from functools import partial
@@ -8,15 +8,16 @@ import numpy as np
 from mark1.machine.classes import label_text
 from mark1.machine.score import Score
 from mark1.operating.background_task import BackgroundValue
-from mark1.operating.examination import Examination
-from mark1.operating.wording import complaint, percent
+from mark1.operating.examination import Examination, examine
+from mark1.operating.operator import Operator
+from mark1.operating.wording import complaint, dead_units, percent
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import LEFT, MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, BLUE, DIM, FILAMENT, GLASS, IVORY, WHITE
 from mark1.panel.art.lettering import width
 from mark1.panel.art.pictures import draw_picture
 from mark1.panel.art.typefaces import PROSE
-from mark1.panel.controls import Control, Hotspot, Pager
+from mark1.panel.controls import Control, Hotspot, Key, Pager
 from mark1.panel.layout import Box, Layout
 from mark1.panel.state import PanelState
 from mark1.panel.views.large_view import LargeView
@@ -24,50 +25,80 @@ from mark1.panel.views.large_view import LargeView
 CARD, CAPTION = 72, 24  # about a misread card's side, and the room under it
 
 
-class ScoresView(LargeView):
-    title = "TEST"
-    tip = "Try fresh cards: a score for each class, and the cards that it misreads. (Ctrl+T)"
+class ScoredView(LargeView):
+    """Keeps the machine's score up to date, for TEST and for SERVICE."""
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
         self._latest: BackgroundValue[Examination] = BackgroundValue()
+
+    def settle(self) -> None:
+        self._latest.finish(None)
+
+    def update(self, seconds: float) -> object:
+        work, latest = self.controller.work, self._latest
+        test = partial(examine, self.controller.operator.loader, work)
+        latest.follow((work.machine, work.source, work.drawings), test, seconds)
+        return latest.value, latest.failure
+
+    def draw_score(self, canvas: Canvas) -> None:
+        line, test, failure = self.room._replace(h=28), self._latest.value, self._latest.failure
+        if not test:
+            text = complaint(failure) if failure else "Fetching fresh cards…"
+            return canvas.text(text, line.at(0, 0.4), 16, DIM, room=line.w)
+        now, *was = line.grid(2 if test.repaired else 1, gap=12)
+        text = f"{percent(test.score.accuracy)} right, of {test.score.total:,} {test.kind}"
+        canvas.text(text, now.at(0, 0.4), 20, FILAMENT, room=now.w)
+        if test.repaired:
+            text = f"{percent(test.repaired.accuracy)} with no unit knocked out"
+            canvas.text(text, was[0].at(1, 0.4), 16, BLUE, RIGHT, now.w)
+
+
+class ScoresView(ScoredView):
+    name, title = "test", "TEST"
+    tip = "Try fresh cards: a score for each class, and the cards that it misreads. (Ctrl+T)"
+
+    def __init__(self, state: PanelState, layout: Layout) -> None:
+        super().__init__(state, layout)
         self._only: str | None = None  # the class whose misread cards are shown
         self._page = 0
         self._bars: dict[str, Box] = {}
         self._cards: dict[int, Box] = {}
 
     def settle(self) -> None:
-        self._latest.finish(None)
-        if test := self._latest.value:
-            self._arrange(test)
+        super().settle()
+        self._arrange()
 
     def update(self, seconds: float) -> object:
-        work, latest = self.controller.work, self._latest
-        examine = partial(self.selection.examiner.examine, work)
-        latest.follow((work.machine, work.source, work.drawings), examine, seconds)
-        if test := latest.value:
-            self._arrange(test)
+        score = super().update(seconds)
+        self._arrange()
         held_up = not self.controller.running and self.controller.card
-        return test, latest.failure, self._only, self._page, held_up
+        return score, self._only, self._page, held_up
 
     def controls(self) -> list[Control]:
-        controls = super().controls()
+        controls, submit = super().controls(), self.controller.submit
+        repair, knock_out = self.box.part(-336, 7, 208, 28).row(84, 0, gap=4)
+        tip = "Turn SERVICE's dial for dead A-units up by a tenth."
+        controls.append(Key("knock out", knock_out, tip, partial(submit, _knock_out), "KNOCK OUT"))
+        if self.controller.machine.dead_units.any():
+            mend = partial(submit, Operator.knock_out, slice(None), False)
+            controls.append(Key("repair", repair, "Plug every A-unit back in.", mend, "REPAIR"))
         if not (test := self._latest.value):
             return controls
         for name, bar in self._bars.items():
             tip = f"See just the misread cards of {name}, or all again."
-            controls.append(Hotspot(f"SCORE {name}", bar, tip, partial(self._filter, name)))
+            controls.append(Hotspot(f"score {name}", bar, tip, partial(self._filter, name)))
         for number, box in self._cards.items():
             tip = f"This is {test.cards.labels[number]}. Click to put it before the camera."
             hold = partial(self._hold_up, test, number)
-            controls.append(Hotspot(f"MISREAD {number}", box, tip, hold))
+            controls.append(Hotspot(f"misread {number}", box, tip, hold))
         return controls + self._pager.arrows()
 
     def draw(self, canvas: Canvas) -> None:
-        test, failure, names = self._latest.value, self._latest.failure, [*self._bars]
-        if not test:
-            return self.notice(canvas, complaint(failure) if failure else "Fetching fresh cards…")
-        self._headline(canvas, test)
+        self.draw_score(canvas)
+        if not (test := self._latest.value):
+            return
+        names = [*self._bars]
         shares, whole = _shares(test.score), _shares(test.repaired or test.score)
         longest = max(width(name, PROSE, 17) for name in names)
         for (name, bar), share, was in zip(self._bars.items(), shares, whole, strict=True):
@@ -87,16 +118,10 @@ class ScoresView(LargeView):
                 text = full
             canvas.text(text, (box.centre[0], square.bottom + 12), 14, IVORY, MIDDLE, box.w + 4)
 
-    def _headline(self, canvas: Canvas, test: Examination) -> None:
-        now, *was = self.room._replace(h=28).grid(2 if test.repaired else 1, gap=12)
-        text = f"{percent(test.score.accuracy)} right, of {test.score.total:,} {test.kind}"
-        canvas.text(text, now.at(0, 0.4), 20, FILAMENT, room=now.w)
-        if test.repaired:
-            text = f"{percent(test.repaired.accuracy)} with no unit knocked out"
-            canvas.text(text, was[0].at(1, 0.4), 16, BLUE, RIGHT, now.w)
-
-    def _arrange(self, test: Examination) -> None:
-        """The bars go down their columns, and a page of misread cards takes what they leave."""
+    def _arrange(self) -> None:
+        """Lay the bars out in columns, and a page of misread cards in the room that they leave."""
+        if not (test := self._latest.value):
+            return
         room, names = self.room, [label_text(name) for name in test.score.classes]
         columns = min(-(-len(names) // (4 if room.w < 700 else 6)), int(room.w // 125))
         rows = -(-len(names) // columns)
@@ -105,16 +130,17 @@ class ScoresView(LargeView):
         cells = [cell for column in bars.grid(columns, gap=16) for cell in column.grid(1, rows)]
         self._bars = dict(zip(names, cells, strict=False))
 
-        misread, only = test.score.misread, f" of {self._only}" * (self._only in names)
-        misread = misread[test.cards.labels[misread] == self._only] if only else misread
-        self._misread = f"Misread cards{only}: {len(misread):,}." + " Click one." * bool(
-            len(misread)
-        )
+        misread, only = test.score.misread, ""
+        if self._only in names:
+            misread, only = misread[test.cards.labels[misread] == self._only], f" of {self._only}"
+        self._misread = f"Misread cards{only}: {len(misread):,}."
+        if len(misread):
+            self._misread += " Click one."
         boxes = _card_places(rest)
         page = self._page % (pages := max(1, -(-len(misread) // len(boxes))))
         self._cards = dict(zip(misread[page * len(boxes) :].tolist(), boxes, strict=False))
         box, caption = line.part(-190, 0, 190, 28), f"Page {page + 1} of {pages}"
-        self._pager = Pager("CARDS", box, caption, "More misread cards.", self._turn_page, pages)
+        self._pager = Pager("cards", box, caption, "More misread cards.", self._turn_page, pages)
 
     def _turn_page(self, way: int) -> None:
         self._page += way
@@ -123,10 +149,16 @@ class ScoresView(LargeView):
         self._only, self._page = None if name == self._only else name, 0
 
     def _hold_up(self, test: Examination, number: int) -> None:
-        self.controller.do(
-            lambda _: replace(test.cards.card(number), caption="From the test"),
-            then=self.controller.hold_up,
+        self.controller.pause_and_submit(
+            lambda _: replace(test.cards.card(number), origin="test"),
+            then=self.controller.show_card,
         )
+
+
+def _knock_out(operator: Operator) -> str:
+    tenths = round(10 * operator.machine.dead_units.mean()) + 1
+    operator.change(dead_units=min(tenths, 10) / 10)
+    return dead_units(operator.machine)
 
 
 def _card_places(room: Box) -> list[Box]:
@@ -140,14 +172,14 @@ def _card_places(room: Box) -> list[Box]:
 
 
 def _shares(score: Score) -> list[float | None]:
-    """Of each class's cards that were read rightly, if it has any."""
+    """Return the share of each class's cards that were read rightly, or None if it has none."""
     return [row[n] / row.sum() if row.any() else None for n, row in enumerate(score.confusion)]
 
 
 def _bar(
     canvas: Canvas, box: Box, lead: float, name: str, share: float | None, was: float | None
 ) -> None:
-    """What is lost to knocked-out units is a thin blue line, to where the bar once ended."""
+    """Draw a class's bar. A thin blue line goes on to where it would end with no dead units."""
     size = min(17, box.h * 0.85 / canvas.layout.text_size, box.w / 8.5)
     label, track, figure = box.row(lead, 0, 3.1 * size)
     canvas.text(name, label.at(0.5, 0.5), size, IVORY, MIDDLE, lead - 6)

@@ -1,28 +1,63 @@
-"""Where each R-unit's meter and lamp are, and the TEACH keys."""
+"""This module says where each R-unit's meter, lamp and keys are, and the TEACH keys."""
 
 from functools import lru_cache
 from typing import NamedTuple
 
-from mark1.machine.machine import Machine
+from mark1.operating.work import Work
 from mark1.panel.layout import Box
 
 
 class Station(NamedTuple):
-    """Where one R-unit's parts are."""
+    """The places of one R-unit's parts."""
 
     box: Box
     meter: Box
     lamp: Box
+    keys: tuple[Box, ...] = ()  # minus and plus, under the plain rule
 
 
-def arrange(room: Box, machine: Machine) -> tuple[list[Station], list[Box]]:
-    """The places of the R-units and of the TEACH keys."""
-    if machine.settings.code == "binary":
-        return _binary(room, machine.r_units, len(machine.classes))
-    return _one_hot(room, machine.r_units)
+def arrange(room: Box, work: Work) -> tuple[list[Station], list[Box]]:
+    """Return the places of the R-units and of the TEACH keys."""
+    machine = work.machine
+    return _arrange(room, machine.settings.code, machine.r_units, len(machine.classes), work.plain)
 
 
 @lru_cache(8)
+def _arrange(
+    room: Box, code: str, r_units: int, classes: int, plain: bool
+) -> tuple[list[Station], list[Box]]:
+    stations, keys = (
+        _binary(room, r_units, classes) if code == "binary" else _one_hot(room, classes)
+    )
+    for number, (box, meter, lamp, _) in enumerate(stations if plain else []):
+        if code == "one-hot" and classes > 2 and meter.h >= 90:
+            # There is room for the two keys under TEACH.
+            keys[number], pair = Box.around(keys[number].centre, 102, 94).grid(1, 2, gap=4)
+            minus, plus = pair.grid(2, gap=4)
+        elif meter.w < 80:  # which leaves no room beside the meter
+            minus, keys[number], plus = keys[number].row(21, 0, 21, gap=1)
+        else:
+            side = min(34, meter.w / 5)
+            minus, meter, plus = meter.row(side, 0, side, gap=side / 10)
+            minus, plus = (key.inset(0, max(0, key.h / 2 - 30)) for key in (minus, plus))
+        stations[number] = Station(box, meter, lamp, (minus, plus))
+    return stations, keys
+
+
+def lamp_marks(names: list[str]) -> list[str]:
+    """Return a different mark for each name, of a letter or two if those tell it from the rest."""
+    shortenings = [
+        [name if len(name) <= 2 else name[0] for name in names],
+        [name[:2] for name in names],
+        [name[0] + name.split(" ")[-1][:1] for name in names],
+        [name[0] + name[-1] for name in names],
+    ]
+    for marks in shortenings:
+        if len(set(marks)) == len(names):
+            return marks
+    return [str(number) for number, _ in enumerate(names, 1)]
+
+
 def _binary(room: Box, r_units: int, classes: int) -> tuple[list[Station], list[Box]]:
     rows = room._replace(h=min(r_units * 156, room.h / 2)).grid(1, r_units, gap=6)
     lamp = min(rows[0].h, 44)
@@ -36,7 +71,6 @@ def _binary(room: Box, r_units: int, classes: int) -> tuple[list[Station], list[
     return stations, keys.grid(columns, lines, gap=4)[:classes]
 
 
-@lru_cache(8)
 def _one_hot(room: Box, classes: int) -> tuple[list[Station], list[Box]]:
     rows, stations, keys = room.inset(0, -2).grid(1, classes), [], []
     if classes == 2:

@@ -1,11 +1,11 @@
-"""The tour's card, which lies where EXPLAIN's does."""
+"""This view is the tour's card, which lies where EXPLAIN's does."""
 
 from mark1.panel.art import materials
-from mark1.panel.art.canvas import RIGHT, Canvas
-from mark1.panel.art.colours import FADED, INK, IVORY, PAPER, RUST
-from mark1.panel.art.typefaces import LEGEND
+from mark1.panel.art.canvas import Canvas
+from mark1.panel.art.colours import IVORY, PAPER
 from mark1.panel.controls import DARK, Control, Key
 from mark1.panel.tour import STEPS
+from mark1.panel.views.explanation import write_card
 from mark1.panel.views.view import View
 
 
@@ -24,14 +24,12 @@ class TourView(View):
             return []
         legend, colour = ("DONE", IVORY) if step.number == STEPS else ("SKIP", DARK)
         box = self.box.part(-156, -74, 116, 40)
-        return [Key("END TOUR", box, "", self.state.tour.dismiss, colour=colour, legend=legend)]
+        return [Key("end tour", box, "", self.state.tour.dismiss, legend, colour=colour)]
 
     def update(self, seconds: float) -> object:
         return self.state.tour_step
 
     def draw(self, canvas: Canvas) -> None:
         if step := self.state.tour_step:
-            heading, words, _ = self.box.inset(46, 30).column(32, 0, 44)
-            canvas.text("FIRST STEPS", heading.at(0, 0.5), 17, RUST, face=LEGEND)
-            canvas.text(f"{step.number} of {STEPS}", heading.at(1, 0.5), 15, FADED, RIGHT)
-            canvas.paragraph(step.text, words, 24, INK, 0.5)
+            sheet, _ = self.box.inset(24, 20).column(0, 44)
+            write_card(canvas, sheet, "FIRST STEPS", f"{step.number} of {STEPS}", step.text)

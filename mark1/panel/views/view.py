@@ -1,4 +1,4 @@
-"""What every view is: a plate of the cabinet, with its fixed markings and its moving parts."""
+"""Every view is a plate of the cabinet, with its fixed markings and its moving parts."""
 
 import math
 from typing import Generic, TypeVar
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.operating.explanation import ExplanationStage
+from mark1.operating.wording import Wording
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, ENAMEL, IVORY
@@ -26,7 +27,7 @@ SPOTLIGHTS = {
     ExplanationStage.ADDING: ("bay", "responses"),
     ExplanationStage.ANSWER: ("responses", "readout"),
     ExplanationStage.VERDICT: ("camera", "responses", "readout"),
-    ExplanationStage.MOTORS: ("bay",),
+    ExplanationStage.MOTORS: ("bay", "responses"),
     ExplanationStage.SUMS: ("bay", "responses", "readout"),
 }
 
@@ -41,23 +42,28 @@ class View:
         self.layout, self.box = layout, layout.plates[self.plate]
 
     @property
+    def words(self) -> Wording:
+        """The source of the words of those views that the exhibit shares."""
+        return self.controller.words
+
+    @property
     def wanted(self) -> bool:
-        """A wanted view hides the earlier ones that it covers."""
+        """Whether the view is to be shown. It then hides the earlier views that it covers."""
         return True
 
     @property
     def dimmed(self) -> bool:
-        """So that the eye goes to what is being explained."""
+        """Whether the view is darkened, so that the eye goes to what is being explained."""
         stage = self.controller.stage
         return stage is not None and self.plate not in SPOTLIGHTS[stage]
 
     @property
     def pointed_out(self) -> bool:
-        """By the tour."""
+        """Whether the tour is drawing attention to this view."""
         return (step := self.state.tour_step) is not None and step.plate == self.plate
 
     def markings(self) -> object:
-        """The view is engraved afresh when this changes."""
+        """Return a value that changes whenever the view must be engraved afresh."""
         return None
 
     def engrave(self, canvas: Canvas) -> None:
@@ -76,16 +82,17 @@ class View:
         """Wait for any work that the view has given to another thread."""
 
     def heading(self, canvas: Canvas, text: str, stage: int = 0) -> None:
-        """`stage` numbers the parts along the signal's path."""
+        """Engrave the plate's heading. `stage` numbers the parts along the signal's path."""
         x, y = self.box.x + 20, self.box.y + 21
         if stage:
             canvas.put((x + 10, y), fittings.ring, 9.5, 1.3, AMBER)
             canvas.text(str(stage), (x + 10, y), 14, IVORY, MIDDLE, face=LEGEND)
-        canvas.legend(text, (x + 29 * bool(stage), y), 16)
+            x += 29
+        canvas.legend(text, (x, y), 16)
 
 
 class Steadied(Generic[Value]):
-    """A value that changes at most ten times a second, which is as fast as it can be read."""
+    """Holds a value, and lets it change at most ten times a second so that it can be read."""
 
     def __init__(self, value: Value) -> None:
         self.value, self._held = value, math.inf
@@ -98,14 +105,14 @@ class Steadied(Generic[Value]):
 
 
 class Filaments:
-    """Lamps that light quickly and fade slowly."""
+    """Makes lamps light quickly and fade slowly."""
 
     def __init__(self, fade: float = 0.12) -> None:
         self._heat: NDArray[np.float64] = np.zeros(0)
         self._fade = fade
 
     def follow(self, lit: NDArray[np.bool_], seconds: float) -> NDArray[np.intp]:
-        """Each lamp's glow, from 0 to GLOWS."""
+        """Return each lamp's glow, from 0 to GLOWS."""
         if self._heat.shape != lit.shape:
             self._heat = np.zeros(lit.shape)
         lag = np.where(lit, math.exp(-seconds / 0.03), math.exp(-seconds / self._fade))

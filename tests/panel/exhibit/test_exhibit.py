@@ -15,9 +15,9 @@ import mark1
 from mark1.operating import decks
 from mark1.operating.operator import Operator
 from mark1.panel.exhibit import exhibit
-from mark1.panel.visitor import Visitor
 from tests.operating.drawings import trained, written
 from tests.panel.looking import pixels, rest, run_to_the_end, teach
+from tests.panel.visitor import Visitor
 
 IDLE = 60
 

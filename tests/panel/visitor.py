@@ -31,6 +31,10 @@ _ODD_EVENTS = (
 )
 
 
+def written_on(control: Control) -> str:
+    return f"{getattr(control, 'legend', '')} {getattr(control, 'text', '')}".strip()
+
+
 class Visitor:
     """Waits for the panel's other threads at every frame, so a script always ends the same."""
 
@@ -42,7 +46,7 @@ class Visitor:
         self.panel.settle()
         self.panel.frame(events, seconds)
         self.panel.settle()
-        self.panel.controller.look()
+        self.panel.controller.refresh()
         self.each_frame()
 
     def wait(self, seconds: float, tick: float = FRAME) -> None:
@@ -50,7 +54,20 @@ class Visitor:
             self.send(seconds=tick)
 
     def control(self, name: str) -> Control:
-        return {control.name: control for control in self.panel.controls()}[name]
+        """Find a control by its id or, as a person would, by what is written on it."""
+        controls = self.panel.controls()
+        found = {written_on(c): c for c in controls} | {c.id: c for c in controls}
+        first, space, rest = name.partition(" ")
+        return found.get(name) or found[first.lower() + space + rest]
+
+    def has(self, name: str) -> bool:
+        return any(name in (c.id, written_on(c)) for c in self.panel.controls())
+
+    def hold(self, name: str, seconds: float, tick: float = 0.1) -> None:
+        at = self.control(name).box.centre
+        self.send(self.mouse(pygame.MOUSEBUTTONDOWN, at))
+        self.wait(seconds, tick)
+        self.send(self.mouse(pygame.MOUSEBUTTONUP, at))
 
     def mouse(self, kind: int, at: Point, button: int = 1, touch: bool = False) -> pygame.Event:
         self.at = at

@@ -20,7 +20,7 @@ POLL = 0.1
 
 
 def demonstrate(controller: Controller, rng: np.random.Generator) -> Iterator[float]:
-    """One round. Each number is the seconds to let pass before going on."""
+    """Play one round. Each number that it yields is the seconds to let pass before going on."""
     labels = [str(label) for label in rng.permutation(controller.work.classes)[:CLASSES]]
     yield 1.5
     for label in labels:
@@ -28,14 +28,15 @@ def demonstrate(controller: Controller, rng: np.random.Generator) -> Iterator[fl
         if not controller.pad.blank:
             yield 1.2
             controller.teach(label)
-            while controller.busy or controller.playback.moment:
+            controller.release()
+            while controller.commands.busy or not controller.playback.at_end:
                 yield POLL
             yield 1.5
     yield from _test(controller, labels, rng)
     if controller.work.source:
         controller.start_or_pause()
         for _ in range(round(LONGEST_RUN / POLL)):
-            yield POLL * controller.running
+            yield POLL if controller.running else 0
         yield 2.5
         yield from _test(controller, controller.work.classes, rng)
 
@@ -48,7 +49,7 @@ def _test(controller: Controller, labels: list[str], rng: np.random.Generator) -
 
 def _show(controller: Controller, label: str, rng: np.random.Generator) -> Iterator[float]:
     """Write the class on the pad, or if no hand knows its form, lay a picture of it there."""
-    controller.clear()
+    controller.new_card()
     strokes = _strokes(label, rng)
     for stroke in strokes:
         controller.pad.begin(tuple(stroke[0]))
@@ -60,13 +61,14 @@ def _show(controller: Controller, label: str, rng: np.random.Generator) -> Itera
         yield 0.15
     if not strokes:
         controller.fetch_card(label)
-        while controller.busy:
+        while controller.commands.busy:
             yield POLL
-        controller.say("" if controller.alarm else None)  # there is no card of it either
+        if controller.alarm:  # there is no card of it either
+            controller.say("")
 
 
 def _strokes(label: str, rng: np.random.Generator) -> list[NDArray[np.float64]]:
-    """The plainest form of a character or shape, a little different each time."""
+    """Return the plainest form of a character or shape, a little different each time."""
     if label not in FORMS:
         return []
     points, strokes = rng.choice(read_forms(FORMS[label][:1])[0]), []

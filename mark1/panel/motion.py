@@ -1,0 +1,76 @@
+"""A pulse takes a visible moment: this module says where the knobs stand while they turn.
+
+The bay, the magnifier, the meters, the lamps and the answer are all drawn from it, so the needles
+are always the sums of the knobs as they are drawn.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from mark1.hardware.response import NO_ANSWER, light_lamps
+from mark1.machine.machine import Machine
+from mark1.operating.playback import PULSE_SECONDS
+from mark1.operating.snapshot import Snapshot
+
+QUICK_SECONDS = 0.3  # for a change that is no single pulse, such as a knob that is dragged
+
+
+class Motion:
+    """Takes every knob at an even pace from where it was drawn to where the machine has it."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._goal = self.drawn = snapshot  # `drawn` has the sums, lamps and answer of the moment
+        self.left = 0.0  # the share of the way that the knobs have still to go
+        self._way = np.zeros(snapshot.weights.shape)  # from the goal back to where they set out
+        self._sums_way = np.zeros(len(snapshot.sums))
+
+    def follow(self, goal: Snapshot, seconds: float, pulse: bool) -> None:
+        """Let time pass. A `pulse` is slower than other changes."""
+        if goal is not self._goal:
+            self._aim(goal)
+        self.left = max(0, self.left - seconds / (PULSE_SECONDS if pulse else QUICK_SECONDS))
+        self.drawn = goal
+        if self.left and goal.added is None and goal.cells.any():
+            sums, machine = goal.sums + self.left * self._sums_way, goal.machine
+            agreement = machine.codes @ sums
+            best = np.flatnonzero(agreement == agreement.max())
+            answer = int(best[0]) if len(best) == 1 else NO_ANSWER
+            lamps = light_lamps(sums[None], machine.settings)[0]
+            self.drawn = replace(goal, sums=sums, lamps=lamps, answer=answer)
+
+    def behind(self, which: Any) -> NDArray[np.float64]:
+        """Return how far these knobs are drawn from their real values."""
+        return np.asarray(self.left * self._way[which])
+
+    def _aim(self, goal: Snapshot) -> None:
+        old, self._goal = self._goal, goal
+        if self._way.shape != goal.weights.shape:
+            self._way, self.left = np.zeros(goal.weights.shape), 0
+        elif old.machine is not goal.machine and (change := old.weights - goal.weights).any():
+            self._way *= self.left
+            self._way += change
+            self.left = 1
+        self._sums_way = self._way[:, goal.firing].sum(axis=1)
+
+
+def to_turn(machine: Machine, values: ArrayLike) -> NDArray[np.float64]:
+    """Return how far round a knob stands, from -1 to 1.
+
+    The scale is spread out near zero and crowded towards the stops, so that one step shows.
+    """
+    knee, full = _scale(machine)
+    return np.asarray(np.arcsinh(np.asarray(values) / knee) / full)
+
+
+def from_turn(machine: Machine, turn: float) -> float:
+    knee, full = _scale(machine)
+    return float(knee * np.sinh(min(max(turn, -1), 1) * full))
+
+
+def _scale(machine: Machine) -> tuple[float, float]:
+    """Return the value up to which the scale is about even, and the scale's length."""
+    knee = min(0.7, machine.settings.travel / 8)
+    return knee, np.arcsinh(machine.settings.travel / knee)
