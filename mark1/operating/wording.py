@@ -45,7 +45,7 @@ class Wording:
     def line(self, line: Line | str) -> str:
         if isinstance(line, str):
             return line
-        return " ".join(self(key, **facts) for key, facts in line).strip()
+        return " ".join(text for key, facts in line if (text := self(key, **facts)))
 
 
 ENGLISH = Wording(tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8")))
@@ -58,6 +58,7 @@ def sentence(key: str, **facts: object) -> Line:
 
 def signed(value: float, plus: str = "+") -> str:
     """Write a number with its sign, and with no more digits than a meter has room for."""
+    value = round(float(value), 9)  # a sum of fractions may be a hair off
     digits = f"{abs(value):,.0f}" if abs(value) >= 1000 else f"{round(abs(value), 3):.4g}"
     return f"{MINUS if value < 0 else plus if value else ''}{digits}"
 

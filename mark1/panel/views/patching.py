@@ -113,7 +113,7 @@ class PatchingView(LargeView):
         if room.w > 1.3 * room.h:
             board, side = room.row(min(room.h + 84, room.w - 230), 0, gap=14)
         else:
-            board, side = room.column(min(room.w - 84, room.h - 270), 0, gap=14)
+            board, side = room.column(min(room.w - 84, room.h - 330), 0, gap=14)
         width = min(board.w - 84, board.h)
         retina = Box(board.centre[0] - width / 2 - 42, board.centre[1] - width / 2, width, width)
         self._jacks = retina.part(width + 38, 0, 0, width).inset(0, width / 12)
