@@ -124,7 +124,8 @@ class ResponsesView(View):
             self.needles = np.clip(self.needles + tick * self._speeds, -1, 1)
         self._glows = self._filaments.follow(snapshot.lamps, seconds)
         readable = snapshot.firing.any() and self.controller.readable
-        sums = snapshot.sums.round(1 if self.state.motion.left else 3).tolist() if readable else []
+        sums = snapshot.sums.round(1) if self.state.motion.left else snapshot.sums
+        sums = sums.tolist() if readable else []
         self._figures = dict(enumerate(map(signed, sums)))
         return self._glows.tobytes(), np.rint(self.needles * 400).tolist(), sums
 
