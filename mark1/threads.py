@@ -62,7 +62,10 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
     return [results[number] for number in range(len(jobs))]
 
 
-def shares(cards: int, a_units: int) -> list[slice]:
-    """Split cards into jobs of about a millisecond, or smaller ones if memory would be short."""
-    size = min(512 * max(1, min(16, 2**13 // a_units)), 2**25 // a_units)
+def shares(cards: int, units: int) -> list[slice]:
+    """Split cards, each of which passes so many units, into jobs of about a millisecond.
+
+    Jobs are made smaller still where memory would be short.
+    """
+    size = min(512 * max(1, min(16, 2**13 // units)), 2**25 // units)
     return [slice(first, first + size) for first in range(0, max(cards, 1), size)]

@@ -155,6 +155,20 @@ def test_any_number_of_classes_gives_what_the_plain_code_gives(classes, source_s
     assert all(map(np.array_equal, *results))
 
 
+@pytest.mark.parametrize("settings", [{}, {"decay": 1e-4}, {"source_sets": "disjoint"}])
+def test_sums_that_are_added_up_ahead_are_those_of_the_plain_code(settings):
+    retinas, labels = blots("ABC", 300)
+    labels[::20] = "A" * 15  # so that pulses go on, with calm stretches between them
+    results = []
+    for form in "plain", "compiled":
+        machine = mark1.Machine("ABC", "wide", a_units=7000, margin=0, **settings)
+        with running(form):
+            history = machine.train(retinas, labels, epochs=2).history
+            results.append([history, machine.weights, *machine.read(retinas)])
+    assert 0 < history[-1].corrections < 100
+    assert all(map(np.array_equal, *results))
+
+
 def test_several_python_threads(expected):
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(fingerprint, range(4))) == {expected}

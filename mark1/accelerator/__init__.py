@@ -4,7 +4,8 @@ numba compiles the learning rule, the R-units and the motors as they stand in ha
 package replaces only the loops round them, and the layout of the arrays:
 
     association.py     fires the A-units for 512 cards at once, and lists those that fire
-    potentiometers.py  packs the positions into small numbers, and adds whole rows at once
+    potentiometers.py  packs the positions into small numbers, and runs the rule on those
+    sums.py            adds whole rows of packed positions at once
     shake.py           shakes one card at a time, without numpy's temporary arrays
 """
 

@@ -49,6 +49,16 @@ class Wires(NamedTuple):
     needed: NDArray[np.int64]  # how many must be live for each unit to fire
 
 
+class Listed(NamedTuple):
+    """Some A-units, as compiled code passes them round: a stretch of an array of their numbers."""
+
+    lists: NDArray[Any]
+    first: int
+    length: int
+    spans: NDArray[np.int64]  # of all the cards, for looking ahead
+    card: int
+
+
 @dataclass(frozen=True)
 class FiringLists:
     """Stands in for the plain table of activity: it can be indexed by cards, or made an array."""
@@ -60,8 +70,10 @@ class FiringLists:
     def __len__(self) -> int:
         return len(self.spans)
 
-    def __getitem__(self, cards: NDArray[np.integer]) -> "FiringLists":
-        return replace(self, spans=self.spans.take(cards, axis=0))
+    def __getitem__(self, cards: slice | NDArray[np.integer]) -> "FiringLists":
+        # For an array, `take` is several times as quick as indexing.
+        spans = self.spans[cards] if isinstance(cards, slice) else self.spans.take(cards, axis=0)
+        return replace(self, spans=spans)
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.bool_]:
         table = np.zeros((len(self), self.a_units), bool)
@@ -224,14 +236,12 @@ def _mark_firing(lists: Any, spans: Any, table: Any) -> None:
             table[card, lists[at]] = True
 
 
-def _firing_units(activity: Any, card: int) -> Any:
-    """Return the lists, where this card's starts, its length, and where a later card's starts."""
+def _firing_units(activity: Any, card: int) -> Listed:
     lists, spans, _ = activity
-    later = min(card + 2, len(spans) - 1)
-    return lists, item(spans, 2 * card), item(spans, 2 * card + 1), item(spans, 2 * later)
+    return Listed(lists, item(spans, 2 * card), item(spans, 2 * card + 1), spans, card)
 
 
-def _idle_units(activity: Any, card: int) -> Any:
+def _idle_units(activity: Any, card: int) -> Listed:
     """List all the units, strike out those that fire, and close the gaps."""
     lists, spans, idle = activity
     for unit in range(len(idle)):
@@ -243,7 +253,7 @@ def _idle_units(activity: Any, card: int) -> Any:
         unit = item(idle, at)
         store(idle, count, filled(idle, unit, 1))
         count += unit < len(idle)
-    return idle, np.int64(0), count, np.int64(0)
+    return Listed(idle, 0, count, spans, card)
 
 
 inline_module(association, firing_units=_firing_units, idle_units=_idle_units)

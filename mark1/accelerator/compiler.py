@@ -95,7 +95,7 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     signature = tuple(map(numba.typeof, arguments))
 
     def attempt(cache: bool, afresh: bool) -> Any:
-        dispatcher = numba.njit(renamed, nogil=True, cache=cache, **OPTIONS)
+        dispatcher = numba.njit(renamed, nogil=True, cache=cache, no_cfunc_wrapper=True, **OPTIONS)
         if afresh:
             dispatcher.recompile()  # which empties its part of the cache
         dispatcher.compile(signature)

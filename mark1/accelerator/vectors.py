@@ -124,11 +124,11 @@ def item(emit: Emitter, array: Operand, index: Operand) -> Any:
 
 @operation(types.void)
 def prefetch(emit: Emitter, array: Operand, index: Operand) -> None:
-    """Ask the processor for an item that will be read soon. It need not exist."""
+    """Ask the processor for an item that will be read soon, and once. It need not exist."""
     place = emit.address(array, index, ir.IntType(8))
     kind = ir.FunctionType(ir.VoidType(), [place.type, I32, I32, I32])
     function = cgutils.get_or_insert_function(emit.builder.module, kind, "llvm.prefetch.p0")
-    emit.builder.call(function, [place, I32(0), I32(3), I32(1)])
+    emit.builder.call(function, [place, I32(0), I32(0), I32(1)])
 
 
 @operation(types.int64)

@@ -170,9 +170,9 @@ def add_up(pots: Potentiometers, firing: Units, sums: Row) -> None:
     sums[:] = weights_in_ticks(pots)[firing].sum(axis=0)
 
 
-def count_firing(pots: Potentiometers, firing: Units, counts: Row) -> None:
-    """Fill in how many of each R-unit's A-units fire."""
-    counts[:] = len(firing) if pots.shared else pots.joined[firing].sum(axis=0)
+def count_firing(pots: Potentiometers, firing: Units, r_unit: int) -> int:
+    """Return how many of the firing A-units feed one R-unit."""
+    return len(firing) if pots.shared else int(np.count_nonzero(pots.joined[firing, r_unit]))
 
 
 def falling_short(move: Any, share: Any) -> Any:

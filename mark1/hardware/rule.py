@@ -18,6 +18,7 @@ from mark1.hardware.association import Activity, firing_units, idle_units
 from mark1.hardware.potentiometers import (
     Potentiometers,
     Row,
+    Units,
     add_up,
     count_firing,
     leak,
@@ -50,12 +51,12 @@ class Rule(NamedTuple):
         )
 
 
-class Meters(NamedTuple):
-    """What is known of each R-unit while one card is shown."""
+class Look(NamedTuple):
+    """What the trainer has to go on while one card is shown."""
 
+    firing: Units
     sums: Row
-    firing: Row  # how many of its A-units fire
-    pushes: Row  # how far their knobs are to turn, in ticks
+    target: int  # the class that the card is said to be of
 
 
 def learn(
@@ -65,9 +66,10 @@ def learn(
 
     Return the turned potentiometers, the answer to each card, and whether it led to a pulse.
     """
-    pots, meters = pots.copy(), Meters(*np.zeros((3, len(pots.set_sizes)), np.int64))
-    answers, corrected = np.empty(len(named), np.int32), np.empty(len(named), bool)
-    show_cards(rule, pots, codes, activity, named, clock, meters, answers, corrected)
+    pots = pots.copy()
+    sums, pushes = np.zeros((2, len(pots.set_sizes)), np.int64)
+    answers, corrected = named.copy(), np.zeros(len(named), bool)
+    show_cards(rule, pots, codes, activity, clock, sums, pushes, answers, corrected)
     return pots, answers, corrected
 
 
@@ -76,97 +78,99 @@ def show_cards(
     pots: Potentiometers,
     codes: Codes,
     activity: Activity,
-    named: Answers,
     clock: int,
-    meters: Meters,
+    sums: Row,
+    pushes: Row,
     answers: Answers,
     corrected: NDArray[np.bool_],
 ) -> None:
-    """Run the training loop, which turns `pots` and fills in `answers` and `corrected`."""
-    for card in range(len(named)):
-        firing = firing_units(activity, card)
-        add_up(pots, firing, meters.sums)
-        add_meter_noise(pots, meters.sums, clock + card)
-        count_firing(pots, firing, meters.firing)
-        answers[card] = best_class(codes, meters.sums)
+    """Run the training loop, which turns `pots` and fills in the last four arrays.
 
-        corrected[card] = judge(rule, codes, meters, named[card], pots.step)
-        if corrected[card]:
-            reinforce(rule, pots, activity, card, meters, clock + card)
+    `answers` starts as the named classes, since a card that needs no pulse was answered rightly.
+    """
+    for card in range(len(answers)):
+        firing = firing_units(activity, card)
+        add_up(pots, firing, sums)
+        add_meter_noise(pots, sums, clock + card)
+
+        if judge(rule, pots, codes, Look(firing, sums, answers[card]), pushes):
+            answers[card], corrected[card] = best_class(codes, sums), True
+            reinforce(rule, pots, activity, card, pushes, clock + card)
         if pots.flaws.decay:
             # Rounding up on a varying share of cards keeps even a very slow leak true on average.
             leak(pots, EVERY, EVERY, (clock + card) * 40503 % 65536 / 65536)
 
 
 def reinforce(
-    rule: Rule, pots: Potentiometers, activity: Activity, card: int, meters: Meters, clock: int
+    rule: Rule, pots: Potentiometers, activity: Activity, card: int, pushes: Row, clock: int
 ) -> None:
-    """Pulse the motors of each R-unit that has a push."""
-    for r_unit in range(len(meters.pushes)):
-        push, size = meters.pushes[r_unit], pots.set_sizes[r_unit]
+    """Pulse the motors of each R-unit by its push, in ticks, and set the pushes back to 0."""
+    firing = firing_units(activity, card)
+    for r_unit in range(len(pushes)):
+        push, pushes[r_unit], size = pushes[r_unit], 0, pots.set_sizes[r_unit]
         if push == 0 or size == 0:
             continue
         levy = 0
         if rule.gamma:  # every knob of the source set pays a share, so that its total stays
-            levy = np.sign(push) * ((abs(push) * meters.firing[r_unit] + size // 2) // size)
+            share = (abs(push) * count_firing(pots, firing, r_unit) + size // 2) // size
+            levy = share if push > 0 else -share
             pulse(pots, idle_units(activity, card), r_unit, -levy, clock)
-        pulse(pots, firing_units(activity, card), r_unit, push - levy, clock)
+        pulse(pots, firing, r_unit, push - levy, clock)
 
 
-# Judging. Each of these fills in `meters.pushes`, and returns whether any motor is to run.
-
-
-def judge(rule: Rule, codes: Codes, meters: Meters, target: int, step: int) -> bool:
-    """Decide how to push each R-unit, for a card of the class `target`."""
+def judge(rule: Rule, pots: Potentiometers, codes: Codes, look: Look, pushes: Row) -> bool:
+    """Set the push of each R-unit that is to be pulsed, and return whether there is any."""
     if rule.procedure == SPONTANEOUS:
-        return follow_own_response(codes, meters, target, step)
-    if rule.procedure == FORCED:
-        return force(codes, meters, target, step)
-    if rule.winner:
-        return correct_winner(rule, meters, target, step)
-    return correct_each(rule, codes, meters, target, step)
-
-
-def correct_each(rule: Rule, codes: Codes, meters: Meters, target: int, step: int) -> bool:
-    """Push each R-unit that is on the wrong side of zero, or too close to it, the right way."""
-    any_wrong = False
-    for r_unit in range(len(meters.sums)):
-        wanted = codes.signs[target, r_unit]
-        wrong = wanted * meters.sums[r_unit] <= rule.margin * meters.firing[r_unit]
-        meters.pushes[r_unit] = wanted * step if wrong else 0
-        any_wrong |= wrong
-    return any_wrong
-
-
-def correct_winner(rule: Rule, meters: Meters, target: int, step: int) -> bool:
-    """Unless the right R-unit leads clearly, raise it and lower its strongest rival."""
-    rival = strongest_rival(meters.sums, target)
-    if meters.sums[target] - meters.sums[rival] > rule.margin * meters.firing[target]:
-        return False
-    meters.pushes[:] = 0
-    meters.pushes[target], meters.pushes[rival] = step, -step
+        follow_own_response(codes, look, pots.step, pushes)
+    elif rule.procedure == FORCED:
+        force(codes, look.target, pots.step, pushes)
+    elif rule.winner:
+        return correct_winner(rule, pots, look, pushes)
+    else:
+        return correct_each(rule, pots, codes, look, pushes)
     return True
 
 
-def force(codes: Codes, meters: Meters, target: int, step: int) -> bool:
+def correct_each(rule: Rule, pots: Potentiometers, codes: Codes, look: Look, pushes: Row) -> bool:
+    """Push each R-unit that is on the wrong side of zero, or too close to it, the right way."""
+    any_wrong = False
+    for r_unit in range(len(pushes)):
+        wanted = codes.signs[look.target, r_unit]
+        if wanted * look.sums[r_unit] <= rule.margin * count_firing(pots, look.firing, r_unit):
+            pushes[r_unit], any_wrong = wanted * pots.step, True
+    return any_wrong
+
+
+def correct_winner(rule: Rule, pots: Potentiometers, look: Look, pushes: Row) -> bool:
+    """Unless the right R-unit leads clearly, raise it and lower its strongest rival."""
+    firing, sums, target = look
+    rival = strongest_rival(sums, target)
+    if sums[target] - sums[rival] > rule.margin * count_firing(pots, firing, target):
+        return False
+    pushes[target], pushes[rival] = pots.step, -pots.step
+    return True
+
+
+def force(codes: Codes, target: int, step: int, pushes: Row) -> None:
     """Push every R-unit towards the target's code.
 
     Under a one-hot code the others share one step down, or all would be driven off for good.
     """
     down = step // (len(codes.signs) - 1) if codes.one_hot else step
-    for r_unit in range(len(meters.sums)):
-        meters.pushes[r_unit] = step if codes.signs[target, r_unit] > 0 else -down
-    return True
+    for r_unit in range(len(pushes)):
+        pushes[r_unit] = step if codes.signs[target, r_unit] > 0 else -down
 
 
-def follow_own_response(codes: Codes, meters: Meters, coin: int, step: int) -> bool:
-    """With no teacher, force the response that occurs. The random class `coin` settles ties."""
+def follow_own_response(codes: Codes, look: Look, step: int, pushes: Row) -> None:
+    """With no teacher, force the response that occurs. The target is a coin that settles ties."""
+    _, sums, coin = look
     if codes.one_hot:
-        rival = strongest_rival(meters.sums, coin)
-        return force(codes, meters, rival if meters.sums[rival] > meters.sums[coin] else coin, step)
-    for r_unit in range(len(meters.sums)):
-        meters.pushes[r_unit] = step * (np.sign(meters.sums[r_unit]) or codes.signs[coin, r_unit])
-    return True
+        rival = strongest_rival(sums, coin)
+        force(codes, rival if sums[rival] > sums[coin] else coin, step, pushes)
+        return
+    for r_unit in range(len(pushes)):
+        side = sums[r_unit] or codes.signs[coin, r_unit]
+        pushes[r_unit] = step if side > 0 else -step
 
 
 def strongest_rival(sums: Row, target: int) -> int:

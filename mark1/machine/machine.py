@@ -15,9 +15,9 @@ from numpy.typing import ArrayLike, NDArray
 from mark1 import limits, speed
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
-from mark1.hardware import association, presets, response, retina, rule
+from mark1.hardware import presets, response, retina, rule
 from mark1.hardware.plugboard import Plugboard, as_numbers, whole_numbers
-from mark1.hardware.potentiometers import TICKS, Potentiometers, count_firing
+from mark1.hardware.potentiometers import TICKS, Potentiometers
 from mark1.hardware.settings import CELLS, SIDE, WIRING, Settings
 from mark1.machine import confidence, storage, wirings
 from mark1.machine.classes import Label, Labels, as_classes, class_numbers
@@ -168,10 +168,8 @@ class Machine:
                 f"it should be -1, 0 or +1 for each of the {self.r_units} R-units"
             )
         state, pots = self.state, self.state.pots.copy()
-        meters = rule.Meters(*np.zeros((3, self.r_units), np.int64))
-        meters.pushes[:] = ways.astype(np.int64) * pots.step
-        count_firing(pots, association.firing_units(activity, 0), meters.firing)
-        rule.reinforce(rule.Rule.of(state.settings), pots, activity, 0, meters, state.presentations)
+        ticks = ways.astype(np.int64) * pots.step
+        rule.reinforce(rule.Rule.of(state.settings), pots, activity, 0, ticks, state.presentations)
         seen = state.seen.plus(fingerprints(retina))
         self.state = replace(state, pots=pots, presentations=state.presentations + 1, seen=seen)
 

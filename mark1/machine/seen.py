@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from mark1.hardware.retina import as_retinas
+from mark1.hardware.retina import Retinas, as_retinas
+from mark1.hardware.settings import CELLS
+from mark1.threads import in_parallel, shares
 
 Fingerprints = NDArray[np.uint64]
 
@@ -18,11 +20,17 @@ MOST_PARTS = 256
 def fingerprints(retinas: ArrayLike) -> Fingerprints:
     """Return a number for each retina. Equal retinas get equal numbers, and unlit ones 0."""
     cells = as_retinas(retinas)
+    parts = [cells[part] for part in shares(len(cells), CELLS)]
+    return np.concatenate(in_parallel(_hashed, parts))
+
+
+def _hashed(cells: Retinas) -> Fingerprints:
     packed = np.zeros((len(cells), 56), np.uint8)
     packed[:, :50] = np.packbits(cells.ravel()).reshape(-1, 50)
     prints = np.zeros(len(cells), np.uint64)
     for word in packed.view("<u8").T:
-        prints = (prints ^ word) * MULTIPLIER
+        prints ^= word
+        prints *= MULTIPLIER
         prints ^= prints >> np.uint64(32)
     return prints
 

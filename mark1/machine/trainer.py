@@ -23,6 +23,7 @@ from mark1.machine.seen import fingerprints
 from mark1.machine.state import State
 
 Cards = NDArray[np.int64]  # places in the deck
+Marks = NDArray[np.bool_]  # one for each card
 
 BATCH_SECONDS = 0.05  # compiled code does not notice Ctrl-C, so it is given short batches
 FEWEST = 16  # cards in a batch
@@ -38,8 +39,8 @@ class Shown(NamedTuple):
 
     cards: Cards
     answers: Answers
-    right: NDArray[np.bool_]
-    corrected: NDArray[np.bool_]
+    right: Marks
+    corrected: Marks
 
 
 class Training:
@@ -99,13 +100,16 @@ class Training:
         while count > 0 and not self.done:
             kept = self._kept_activity(run) if several_passes else None
             size = min(count, self._batch, self.record.until_next if self.record else count)
-            cards, start = self._order[self._pass.cards :][:size], time.perf_counter()
-            state = self.machine.state
+            start, state = time.perf_counter(), self.machine.state
+            cards = self._order[self._pass.cards :][:size]
+            places = (
+                cards if self.shuffle else slice(cards[0], cards[-1] + 1)
+            )  # which copies nothing
             if kept is None:
-                activity = state.look(self.retinas.take(cards, 0), run, state.presentations, True)
+                activity = state.look(self.retinas[places], run, state.presentations, training=True)
             else:
-                activity = kept[cards]
-            shown = self._show(cards, activity, run)
+                activity = kept[places]
+            shown = Shown(cards, *self._show(places, activity, run))
             seconds = time.perf_counter() - start
             self._batch = min(2**15, FEWEST + int(len(cards) * BATCH_SECONDS / (seconds + 1e-6)))
             count -= len(cards)
@@ -127,25 +131,30 @@ class Training:
             self._kept = {key: state.look(self.retinas, run) if fits else None}
         return self._kept[key]
 
-    def _show(self, cards: Cards, activity: Activity, run: speed.Runner) -> Shown:
-        """Let the rule learn from one batch, and give the machine its new state."""
-        state, truth = self.machine.state, self.targets.take(cards)
+    def _show(
+        self, cards: Cards | slice, activity: Activity, run: speed.Runner
+    ) -> tuple[Answers, Marks, Marks]:
+        """Let the rule learn from one batch, and give the machine its new state.
+
+        Return the answers, which of them were right, and which cards led to a pulse.
+        """
+        state, truth = self.machine.state, self.targets[cards]
         switches, named = rule.Rule.of(state.settings), self._named_classes(truth)
         pots, answers, corrected = run(rule.learn)(
             switches, state.pots, state.codes, activity, named, state.presentations
         )
-        answers[self._unlit.take(cards)] = NO_ANSWER
+        answers[self._unlit[cards]] = NO_ANSWER
         right = answers == truth
         so_far = Pass(
-            self._pass.cards + len(cards),
-            self._pass.errors + len(cards) - int(np.count_nonzero(right)),
+            self._pass.cards + len(truth),
+            self._pass.errors + len(truth) - int(np.count_nonzero(right)),
             self._pass.corrections + int(np.count_nonzero(corrected)),
         )
         finished = so_far.cards == len(self.retinas)
         self.machine.state = replace(
             state,
             pots=pots,
-            presentations=state.presentations + len(cards),
+            presentations=state.presentations + len(truth),
             bookmark=None if finished else Bookmark(self._checksum, self._began, so_far),
             seen=state.seen if self.report.epochs else state.seen.plus(self._fingerprints[cards]),
         )
@@ -153,8 +162,8 @@ class Training:
         if finished:
             self._end_pass()
         if self.record:
-            self.record.note(pots, len(cards))
-        return Shown(cards, answers, right, corrected)
+            self.record.note(pots, len(truth))
+        return answers, right, corrected
 
     def _named_classes(self, truth: Answers) -> Answers:
         """Return the classes that the trainer calls out. With no teacher, they are random."""
