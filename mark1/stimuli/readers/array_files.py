@@ -76,9 +76,9 @@ def _read_part(
 
 def _cards(one: StoredArray, labels: list[StoredArray], asked: bool, column: str) -> RawCards:
     """Read an array. One of the `labels` goes with it if it has none, or if the user `asked`."""
-    mates = stored_arrays.labels_for(one, labels)
+    mates = stored_arrays.labels_for(one, labels, asked)
     if asked and not mates:
-        mates = [other for other in labels if other.words & one.subject] or labels
+        mates = labels
     if len(mates) > 1:
         raise Mark1Error(f"the labels could be {mates[0]} or {mates[1]}; name them with --labels")
     found, given = one.read(), mates[0].read() if mates else None

@@ -50,7 +50,8 @@ def ones_are_ink(pictures: Any) -> bool:
 
 
 def _ones_and_noughts(values: NDArray[Any]) -> bool:
-    return bool(np.isin(values, (0, 1)).all())
+    """Say whether there are only ones and noughts. Textbooks often write the noughts as -1."""
+    return bool(np.isin(values, (-1, 0, 1)).all())
 
 
 def _is_smooth(rows: NDArray[Any], side: int) -> bool:

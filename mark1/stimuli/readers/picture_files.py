@@ -107,7 +107,7 @@ def _one_layout(by_table: Labelling, named: from_paths.ClassNames, known: set[st
         return from_paths.as_one_class(files, named, known)
     if all(_agree(fitting[0], other) for other in fitting[1:]):
         return fitting[0]
-    example = max(files, key=lambda file: sum(file in one.labels for one in fitting))
+    example = max(files, key=lambda file: len({one.labels.get(file) for one in fitting} - {None}))
     choices = [f'"{one.option}" for {one.labels.get(example)}' for one in fitting]
     raise Mark1Error(f"it is unclear what {example} shows: give --labels {', or '.join(choices)}")
 

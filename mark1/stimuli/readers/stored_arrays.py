@@ -13,9 +13,9 @@ from mark1.stimuli.readers.flat_rows import side_of
 from mark1.stimuli.readers.formats import binary, data_frame, pixel_table, work_file
 from mark1.stimuli.readers.parts import part_named, words
 
-PICTURE_WORDS = set("images image imgs img x pictures data features inputs".split())  # noqa: SIM905
-LABEL_WORDS = set("labels label lbls y targets target outputs class".split())  # noqa: SIM905
-FORMAT_WORDS = set("idx ubyte csv tsv txt npy npz arr gz".split())  # noqa: SIM905
+PICTURE_WORDS = "images image imgs img x pictures data features inputs".split()  # noqa: SIM905
+LABEL_WORDS = "labels label lbls y targets target outputs class".split()  # noqa: SIM905
+FORMAT_WORDS = "idx ubyte csv tsv txt npy npz arr gz".split()  # noqa: SIM905
 NOT_TABLES = re.compile(r"(?i)^$|submission|\.(md|(nd)?jsonl?|ipynb|html?|js|py|[chmr]|log|names)$")
 HUB_HASH = re.compile(r"(?<=-of-\d{5})-[0-9a-f]+")  # as in train-00000-of-00002-6cff4c59.parquet
 
@@ -44,7 +44,7 @@ class StoredArray(NamedTuple):
     def subject(self) -> set[str]:
         """The words that pictures share with their labels: "train", but not "images" or "idx3"."""
         named = {word for word in self.words if not word.isdigit()}
-        return named - PICTURE_WORDS - LABEL_WORDS - FORMAT_WORDS
+        return named.difference(PICTURE_WORDS, LABEL_WORDS, FORMAT_WORDS)
 
 
 def arrays_in(file: File, column: str = "", narrowest: int = 16) -> list[StoredArray]:
@@ -74,7 +74,7 @@ def as_labels(file: File) -> StoredArray:
 
 def names_labels(name: str) -> bool:
     """Say whether a name has a word such as "labels" or "y" in it."""
-    return not LABEL_WORDS.isdisjoint(words(name))
+    return any(word in LABEL_WORDS for word in words(name))
 
 
 def pictures_among(stored: list[StoredArray]) -> list[StoredArray]:
@@ -83,17 +83,26 @@ def pictures_among(stored: list[StoredArray]) -> list[StoredArray]:
     for _, group in groupby(stored, lambda one: one.file):
         arrays = list(group)
         pictures = [one for one in arrays if not one.holds_labels]
-        named = [one for one in pictures if PICTURE_WORDS.intersection(words(one.key))]
-        found += named if named and pictures != arrays else pictures
+        if pictures != arrays:
+            named = ([one for one in pictures if word in words(one.key)] for word in PICTURE_WORDS)
+            pictures = next(filter(None, named), pictures)
+        found += pictures
     return without_copies(found)
 
 
-def labels_for(pictures: StoredArray, labels: list[StoredArray]) -> list[StoredArray]:
-    """Return the labels of the same subject and part whose names are most like the pictures'."""
+def labels_for(pictures: StoredArray, labels: list[StoredArray], asked: bool) -> list[StoredArray]:
+    """Return the labels of the same part whose names are most like that of the pictures.
+
+    Unless the user `asked` for them, they have to be on the same subject, or be called labels.
+    """
     distances = {
         one: len(one.words ^ pictures.words)
         for one in without_copies(labels)
-        if one.subject <= pictures.subject
+        if (
+            asked
+            or one.subject <= pictures.subject
+            or (one.file == pictures.file and names_labels(one.key))
+        )
         and not any(map(part_named, pictures.subject - one.subject))
     }
     return [one for one in distances if distances[one] == min(distances.values())]

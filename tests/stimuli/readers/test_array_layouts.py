@@ -54,6 +54,9 @@ def idx(array):
 ALONE = {
     "X and y": {"a.npz": {"X": X, "y": Y}},
     "more arrays": {"a.npz": {"mean": IMAGES[0], "images": IMAGES, "id": Y * 0, "targets": Y}},
+    "scikit-learn's": {
+        "a.npz": {"data": X * 0, "images": IMAGES, "target": Y, "target_names": Y[:10]}
+    },
     "unnamed": {"a.npz": {"arr_0": IMAGES, "arr_1": Y}},
     "one-hot": {"a.npz": {"data": X, "labels": HOT.astype(float)}},
     "indices of a split": {"a.npz": {"x": X, "y": Y[None], "train_idx": Y, "test_idx": Y}},
@@ -175,6 +178,17 @@ def test_labels_beside_ids_in_another_order_are_not_taken_as_they_come(tmp_path)
 def test_matlab_counts_the_cards_last(tmp_path):
     twice = {"data": np.vstack([X, X]).T, "label": np.hstack([Y, Y])[None]}
     assert_is_the_sample(load_deck(saved(tmp_path, {"a.npz": twice}))[30:])
+
+
+def test_labels_are_asked_for_by_name_in_every_part(tmp_path):
+    arrays = {"x_train": X, "x_test": TEST_X}
+    for part, labels in ("train", Y), ("test", TEST_Y):
+        arrays |= {f"{part}_fine_labels": labels, f"{part}_coarse_labels": labels % 2}
+    path = saved(tmp_path, {"a.npz": arrays}) / "a.npz"
+    with pytest.raises(Mark1Error, match=r"fine_labels.* or .*coarse_labels.*--labels"):
+        load_deck(path)
+    assert_is_the_sample(load_deck(path, labels="fine"))
+    assert load_deck(path, labels="coarse", part="test").labels.tolist() == list("1010101010")
 
 
 def test_several_data_sets_are_not_mixed(tmp_path):

@@ -62,9 +62,10 @@ def test_heads_that_name_pixels_are_believed():
     assert not are_pictures(rows, [f"x{n}" for n in range(16)])
 
 
-def test_ones_are_lit_in_letters_typed_as_ones_and_noughts(command, tmp_path):
+@pytest.mark.parametrize("nought", ["0", "-1"])
+def test_ones_are_lit_in_letters_typed_as_ones_and_noughts(nought, command, tmp_path):
     lines = [",".join(name + rows.replace(" ", "")) for name, rows in LETTERS.items()]
-    (tmp_path / "letters.csv").write_text("\n".join(lines))
+    (tmp_path / "letters.csv").write_text("\n".join(lines).replace("0", nought))
     deck = load_deck("letters.csv")
     typed = [[list(map(int, row)) for row in rows.split()] for rows in LETTERS.values()]
     assert np.array_equal(see(deck.pictures, "fixed")[:, 2::4, 2::4], typed)

@@ -64,6 +64,9 @@ def assert_holds(deck, expected):
         cards("{c}-!-{n}.jpg", ["Class 1", "Class 2"], range(4)),
         cards("{c}_{n}.png", ["t-shirt", "coat"], range(10)),
         cards("{c}_pupil{n}.png"),
+        cards("{c}-{n}.png", ["img001", "img002"], range(20)),
+        cards("{c}_{n}.png", ["9", "10"], range(12)),
+        cards("{c}_{n}.png", "17") | {"1_1 (1).png": "1", "7_2 - Copy.png": "7"},
         cards("{c}.{id}.png", ["cat", "dog"]),
         cards("{c}_{n}.png", ["cat", "hot_dog"]),
         cards("{c} ({n}).png", "ab"),
@@ -128,6 +131,7 @@ def table(head, row, expected):
             stem=Path(path).stem,
             c=c,
             n=n,
+            m=106 - n,
             b=int(c == "B"),
             a=int(c == "A"),
         )
@@ -144,6 +148,8 @@ def table(head, row, expected):
         ("", "{name} {c}"),
         ("label\tfile", "{c}\tC:\\Users\\pupil\\{name}"),
         ("id,class", "{stem},{c}"),
+        ("class,id", "{c},{stem}"),
+        (",id,class", "{m},{stem},{c}"),
         (",filename,original filename,scanid,digit", "{n},/content/{path},scan.jpg,7{n},{c}"),
         ("filename, A, B", "{name}, {a}, {b}"),
         ("Our cards\n\nfile,letter,note", "{name},{c}"),
@@ -203,7 +209,7 @@ FLAT = cards("{id}.png")
         (WRITERS, {}, "for first, or .* for A", "{label}/*"),
         (cards("{n}_{c}.png", "17", range(30)), {}, "for 0, or .* for 1", "*_{label}"),
         (cards("writer{n}_{c}.png"), {}, "for writer1, or .* for A", "*_{label}"),
-        (cards("{c}-{n}.png", ["img1", "img2"], range(20)), {}, "for img1, or", "{label}-*"),
+        (cards("{c}-{n}.png", ["img1", "img2"]), {}, "for img1, or", "{label}-*"),
         (cards("{c}/{n}.png", ["ring", "star"], "abc"), {}, "for ring, or .* for a", "{label}/*"),
         (SHARDS, {"gt.txt": table("", "{path} {c}", SHARDS)}, "for 0, or .gt.txt. for A", "gt.txt"),
         (
@@ -327,6 +333,12 @@ def test_no_picture_is_left_out_in_silence(lay_out, caplog):
     assert_holds(load_deck(lay_out([*expected, "stray.png"], {"A/more.7z": ""})), expected)
     assert "stray.png" in caplog.text
     assert "more.7z" in caplog.text
+
+
+def test_a_figure_among_named_pictures_is_no_class(lay_out, caplog):
+    expected = cards("{c}.{n}.png", ["cat", "dog"])
+    assert_holds(load_deck(lay_out([*expected, "confusion_matrix.png"])), expected)
+    assert "confusion_matrix.png" in caplog.text
 
 
 def test_every_unreadable_picture_is_named(lay_out):

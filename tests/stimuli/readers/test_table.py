@@ -40,6 +40,7 @@ FORMS = {
     "a note here and there": text(
         [[*HEADER, "note"], *([*row, "smudged" * (n % 7 == 3)] for n, row in enumerate(FIRST))]
     ),
+    "a note of two lines": text([[*HEADER, "note"], *([*row, '"a\nb"'] for row in FIRST)]),
     "notes first": text(
         [["note", *HEADER], *(["smudged" * (n % 7 == 3), *row] for n, row in enumerate(FIRST))]
     ),

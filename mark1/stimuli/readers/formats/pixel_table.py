@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error, within
-from mark1.stimuli.readers.cards import RawCards
+from mark1.stimuli.readers.cards import FOR_FEATURES, RawCards
 from mark1.stimuli.readers.files import File, check_limits
 from mark1.stimuli.readers.formats import text
 from mark1.stimuli.readers.labels import from_columns
@@ -37,7 +37,7 @@ def read(file: File, column: str) -> RawCards:
         pixels = from_columns.pixel_places(heads, column)[1:-1]  # either end may be a label
     lines, data = _columns(file, first_line, set(pixels))
     # R leaves the first column, of row numbers, unnamed. If it is not that, a name is missing.
-    if len(header) < len(first) and len(set(data[0])) < len(lines):
+    if len(header) < len(first) and len(set(data[0])) < len(data[0]):
         heads = no_heads
     if any(from_columns.is_total(cells[-1]) for cells in data):
         inner = np.array([data[n] for n in pixels])
@@ -82,7 +82,7 @@ def _columns(file: File, first_line: int, numeric: set[int]) -> tuple[list[int],
                 yield line
 
     load = partial(np.loadtxt, comments=None, delimiter=delimiter.strip(" ") or None, quotechar='"')
-    width = len(load([next(rows())], object))
+    width = len(load(rows(), object, max_rows=1))
 
     def parse(kind: Any, converters: dict[int, Any]) -> NDArray[Any]:
         lines.clear()
@@ -98,7 +98,9 @@ def _columns(file: File, first_line: int, numeric: set[int]) -> tuple[list[int],
         try:
             values = text.compact(parse(np.float32, dict.fromkeys(numeric, text.number)))
         except ValueError as error:
-            cause = error.__cause__ or f"line {first_line} has {width:,} values, and this differs"
+            cause = (
+                error.__cause__ or f"line {first_line} has {width:,} values, but this line has not"
+            )
             raise Mark1Error(f"{file}, line {lines[-1]}: {cause}") from None
     columns = values.T.copy()
     return lines, [np.array(texts[n], object) if n in texts else columns[n] for n in range(width)]
@@ -125,7 +127,8 @@ def _start(file: File) -> tuple[list[str], text.Row]:
         else:
             return header, (line, cells)
     raise Mark1Error(
-        f"{file} has no rows of pixels, and names no picture in its folder or one level below"
+        f"{file} has no rows of pixels, and names no picture in its folder or one level below; "
+        f"{FOR_FEATURES}"
     )
 
 

@@ -61,14 +61,16 @@ def rows(file: File) -> Iterator[Row]:
         yield from _records(file)
         return
     reader = csv.reader(lines(file), delimiter=delimiter_of(file), skipinitialspace=True)
+    line = 1
     try:
         for cells in reader:
             while cells and not cells[-1].strip():
                 cells.pop()
             if cells:
-                yield reader.line_num, cells
+                yield line, cells
+            line = reader.line_num + 1  # a quoted cell may run over several lines
     except csv.Error as error:
-        raise Mark1Error(f"{file}, line {reader.line_num}: {error}") from error
+        raise Mark1Error(f"{file}, line {line}: {error}") from error
 
 
 def _records(file: File) -> Iterator[Row]:
@@ -78,13 +80,15 @@ def _records(file: File) -> Iterator[Row]:
             values = [json.loads(line) for line in lines(file) if line.strip()]
         else:
             values = json.loads("".join(lines(file)))
+        table: list[Any]
         if isinstance(values, dict):
             table = list(values.items())
         else:
-            table = [values[0], *(map(record.get, values[0]) for record in values)]
+            heads = dict.fromkeys(head for record in values for head in record)
+            table = [heads, *(map(record.get, heads) for record in values)]
         for line, row in enumerate(table):
             yield line, [str(cell) if isinstance(cell, str | int | float) else "" for cell in row]
-    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise Mark1Error(f"{file} is not a table in JSON: {error}") from error
 
 

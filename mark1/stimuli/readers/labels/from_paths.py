@@ -19,8 +19,8 @@ HOLDERS = re.compile(r"(?i)(im(age|g)|pic(ture)?|photo|png|jpe?g|data(set)?)s?")
 
 # The forms of a name that are known. The label is the group in brackets.
 MARKED = r"(?i)(?:.*(?<=label_|digit_)|.*(?=digit\d))([^\W_]+).*"  # id_4_label_7, w1_digit7
-CHARACTER = r"(\D|\d(?!\d))(?:[-_ .(]*\d+\)?|(?<=\D)_.*)?"  # A, A_001, 7_3, a (2), A_ann
-WORDS = r"([^\W\d_]+(?:(?:-|[_ ](?=\w\w))[^\W\d_]+)*)[-_ .(]*\d+\)?"  # cat.12, hot_dog_1
+CHARACTER = r"(\D|\d(?!\d))(?:[-_ .(]*\d+\)?(?: .*)?|(?<=\D)_.*)?"  # A, A_001, 7_3, a (2)
+WORDS = r"([^\W\d_]+(?:(?:-|[_ ](?=\w\w))[^\W\d_]+)*)[-_ .(]*\d+\)?(?: .*)?"  # cat.12, hot_dog_1
 TEACHABLE_MACHINE = r"(.+)-!-\d+"
 
 ClassNames = dict[tuple[str, ...], str]  # the folders that hold a NAME_FILE, and what it says
@@ -86,8 +86,8 @@ def by_names(files: list[File], rivals: list[Labelling]) -> list[Labelling]:
     """
     if rivals and rivals[0].name == FOLDERS and max(map(len, rivals[0].labels.values())) == 1:
         return []  # folders called A, B and C are classes, however the pictures are named
-    # A name that is just a word, such as "preview", is no card.
-    cards = [file for file in files if not (file.stem.isalpha() and len(file.stem) > 1)]
+    # Among numbered names, one that is only words, such as "preview", is no card.
+    cards = [file for file in files if re.search(r"\d|^.(_|$)", composed(file.stem))] or files
     for form in (MARKED, CHARACTER) if rivals else (MARKED, CHARACTER, TEACHABLE_MACHINE, WORDS):
         pattern = re.compile(form)
         found = {f: match for f in cards if (match := pattern.fullmatch(_bare(f)))}
@@ -96,11 +96,13 @@ def by_names(files: list[File], rivals: list[Labelling]) -> list[Labelling]:
             continue
         if _are_groups(labels) or (len({*labels.values()}) > 1 and not rivals):
             return [Labelling(files, labels, NAMES, _pattern(found[cards[0]]))]
-    if rivals or not cards:
+    if rivals:
         return []
     # The names have some other form, so any of their words and numbers may be the label.
     options = [_pattern(match) for match in re.finditer(r"([^\W_]+)", cards[0].stem)]
     layouts = [Labelling(files, by_pattern(cards, option), NAMES, option) for option in options]
+    if layouts and any(re.fullmatch(r"\d\d+", label) for label in layouts[-1].labels.values()):
+        layouts.pop()  # a last number that runs past 9 counts the pictures
     return [one for one in layouts if len(one.labels) == len(cards) and _are_groups(one.labels)]
 
 

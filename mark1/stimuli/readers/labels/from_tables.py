@@ -21,7 +21,8 @@ from mark1.stimuli.readers.labels.tidying import composed
 from mark1.stimuli.readers.parts import part_named
 
 GUESSES = re.compile(r"(?i)submission|prediction")  # tables whose labels are not the truth
-NARROW = 16  # columns: the numbers of a wider table are not taken for the names of pictures
+ID_HEAD = re.compile(r"(?i)^(id$|image|img|file)")
+NARROW = 8  # columns: the numbers of a wider table are not taken for the names of pictures
 
 
 class Entry(NamedTuple):
@@ -87,7 +88,8 @@ def read_all(others: list[File], pictures: list[File], column: str, wary: bool) 
 def read(table: File, finder: PictureFinder, column: str, wary: bool = False) -> list[Entry]:
     """Read a table's rows, or return none if no column of it names pictures."""
     sample = []
-    with nullcontext() if table.suffix == ".csv" else suppress(Mark1Error):  # it may be anything
+    is_table = table.suffix in (".csv", ".tsv", ".jsonl")  # any other file may be anything
+    with nullcontext() if is_table else suppress(Mark1Error):
         sample = [cells for _, cells in islice(text.rows(table), text.SAMPLE)]
     if not (start := _start(sample, table, finder)):
         return []
@@ -135,9 +137,15 @@ def merged(entries: list[Entry], field: str) -> dict[File, str]:
 def _start(sample: list[list[str]], table: File, finder: PictureFinder) -> tuple[int, int] | None:
     """Return the first row and the column in which a table names pictures, if it does."""
     for first, cells in enumerate(sample):
-        places = [n for n, cell in enumerate(cells[:NARROW]) if from_columns.names_picture(cell)]
+        places = [
+            n
+            for n, cell in enumerate(cells[: from_columns.WIDEST])
+            if from_columns.names_picture(cell)
+        ]
         if not places and len(cells) <= NARROW and table.suffix != ".json":
-            place = 0 if sample[max(first - 1, 0)][0] else 1  # an id, but not a row's number
+            # They may be ids, such as 4: in the first column, or in one that is headed "id".
+            above = sample[max(first - 1, 0)]
+            place = next((n for n, head in enumerate(above) if ID_HEAD.search(head)), 0)
             places = [place] if finder.find("".join(cells[place : place + 1]), table) else []
         for place in places:
             # Prose may mention a picture, but it does not name a new one in every row.
@@ -168,7 +176,9 @@ def _find_all(names: dict[int, str], table: File, finder: PictureFinder) -> list
 def _endings(*steps: str) -> list[tuple[str, ...]]:
     """Return the endings of a path, the longest first, spelled so that near misses match.
 
-    A spreadsheet drops the zeros in front of a number, and Windows ignores case.
+    A spreadsheet writes 007 as 7 or 7.0, and Windows ignores case.
     """
-    keys = tuple(re.sub(r"^0+(?=\d+$)", "", composed(step).casefold()) for step in steps)
+    keys = tuple(
+        re.sub(r"^0+(?=\d+$)|(?<=\d)\.0$", "", composed(step).casefold()) for step in steps
+    )
     return [keys[start:] for start in range(len(keys))]

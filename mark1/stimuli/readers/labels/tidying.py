@@ -37,15 +37,13 @@ def composed(name: str) -> str:
 
 def class_labels(values: NDArray[Any], name: object) -> tuple[NDArray[np.str_], list[str]]:
     """Return each card's label as text, and the classes in order, with 2 before 10."""
-    if values.dtype == object:
-        check_limits(name, len(values), 4 * len(values) * max(len(str(v)) for v in values))
-        values = np.array([_text(value, name) for value in values])
-    distinct, which = np.unique(values, return_inverse=True)
-    if len(distinct) > limits.CLASSES:
-        raise Mark1Error(f"{name} has {len(distinct):,} classes; the limit is {limits.CLASSES:,}")
-    names = [_text(value, name) for value in distinct.tolist()]
-    check_limits(name, len(values), 4 * len(values) * max(map(len, names), default=0))
-    return np.array(names, str)[which], sorted(set(names), key=in_order)
+    labels = values.tolist()
+    texts = {key: _text(label, name) for key, label in {str(one): one for one in labels}.items()}
+    classes = sorted(set(texts.values()), key=in_order)
+    if len(classes) > limits.CLASSES:
+        raise Mark1Error(f"{name} has {len(classes):,} classes; the limit is {limits.CLASSES:,}")
+    check_limits(name, len(labels), 4 * len(labels) * max(map(len, classes)))
+    return np.array([texts[str(one)] for one in labels], str), classes
 
 
 def _text(label: object, name: object) -> str:
