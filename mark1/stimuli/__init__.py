@@ -1,4 +1,4 @@
-"""What the machine is shown: decks that it draws itself, and decks read from files."""
+"""Load the decks that the machine is shown: built-in ones, and those read from files."""
 
 import os
 from difflib import get_close_matches
@@ -33,11 +33,12 @@ def load_deck(
     rows: Any = None,
     part: str = "train",
 ) -> "Deck":
-    """A built-in deck, such as "letters" or "letters:AEOX", or a data set at a path or in memory.
+    """Load a built-in deck, such as "letters:AEOX", or a data set at a path or in memory.
 
     A built-in deck is drawn from `seed`, with `cards` of each class; its other parts are fresh
     cards. For a data set, `ink` says which tone is the ink where the pictures do not show it, and
     `labels` gives the labels or says where they are. `rows` names the rows of a sheet.
+    Rows of numbers that do not look like pictures are refused, unless `ink` is given.
     """
     if hasattr(seed, "__len__"):
         raise Mark1Error("the second argument is a seed; give the labels as labels=")
@@ -51,12 +52,12 @@ def load_deck(
 
 
 def test_deck(source: StrPath, seed: int = 0) -> "Deck | None":
-    """Fresh cards of a built-in deck, drawn apart from its training cards; None for a path."""
+    """Return fresh cards of a built-in deck, unlike its training cards, or None for a path."""
     return load_deck(source, seed, part="test") if is_built_in(source) else None
 
 
 def open_data(source: Any, ink: Any = None, labels: Any = None, rows: Any = None) -> "DataSet":
-    """A data set with all its parts."""
+    """Open a data set, which may have several parts such as train and test."""
     if isinstance(source, str) and not source:
         raise Mark1Error(f"a deck is a path or one of {', '.join(BUILT_IN)}, not ''")
     if isinstance(source, str | os.PathLike) and not os.path.lexists(source):

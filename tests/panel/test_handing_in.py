@@ -58,8 +58,7 @@ def test_the_pool_has_each_drawing_once_and_no_abandoned_class(collected, comman
     assert mark1.Machine.load("m.mark1").classes == [*"AEOX"]
 
 
-@pytest.mark.xfail(strict=True)
-def test_a_machine_handed_in_without_its_drawings_is_named(collected, command):
+def test_a_machine_handed_in_without_its_drawings_is_named(collected, command, caplog):
     mark1.Machine("AEOX").save("collected/anna.mark1")
     outcome = command("train", "collected")
-    assert "anna.mark1" in outcome.out + outcome.err
+    assert "anna.mark1" in outcome.err + caplog.text

@@ -48,10 +48,6 @@ def _read_part(
 ) -> RawCards:
     """Read one array, the numbered pieces of one, an array for each class, or people's drawings."""
     if all(one.file.suffix == work_file.SUFFIX for one in pictures):
-        note_left_out(
-            "hold a machine but no drawings (save the whole work)",
-            [file for file in nearby if file.suffix == ".mark1" and pictures[1:]],
-        )
         return work_file.read([one.file for one in pictures])
     kinds = {frozenset(word for word in one.words if not word.isdigit()) for one in pictures}
     pieces: list[RawCards] = []

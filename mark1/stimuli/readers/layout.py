@@ -34,6 +34,9 @@ def parts_of(path: Path, option: str = "") -> Parts:
         parts = picture_files.label_parts(pictures, others, given, option)
     if not any(len({*part.labels.values()}) > 1 for part in parts.values()):
         held = [one for file in others for one in stored_arrays.arrays_in(file, option)]
+        if any(file.suffix == ".mark1work" for file in others):
+            machines = [file for file in others if file.suffix == ".mark1"]
+            files.note_left_out("hold a machine but no drawings (save the whole work)", machines)
         if stored_arrays.pictures_among(held):
             return array_files.parts_of(held, others, given, option)
     if not pictures:

@@ -242,6 +242,7 @@ DIGITS = "0123456789"
         (cards("writer{n}/{c}.png", "ABCDEFGHIJ"), []),
         (cards("writer-{n}/{c}.png", DIGITS, range(1, 6)), []),
         (cards("writer-{n}/{c}.png", "123"), []),
+        (cards("{n}/{c}.png", "ABC"), []),
         (cards("{n}/{c}.png", "012", ["ann", "bob"]), []),
         (cards("{n}/{c}.png", "OX", ["ann", "bob"]), []),
         (cards("{n}/{c}.png", DIGITS, ["ann"]) | cards("{n}/{c}.png", "01234567", ["bob"]), []),
@@ -309,7 +310,9 @@ def test_a_deck_can_be_pickled_and_copied(lay_out):
         assert (see(twin.pictures, "centre") == see(deck.pictures, "centre")).all()
 
 
-@pytest.mark.parametrize("form", ["{id}.png", "img_{id}.png", "IMG_2024010{n}_{id}.jpg"])
+@pytest.mark.parametrize(
+    "form", ["{id}.png", "img_{id}.png", "IMG_2024010{n}_{id}.jpg", "Scan 2024-01-0{n} {id}.png"]
+)
 def test_numbers_and_dates_are_no_labels(form, lay_out):
     with pytest.raises(Mark1Error, match="has no labels"):
         load_deck(lay_out(cards(form, "ABCD")))

@@ -48,6 +48,8 @@ def opened(file: Path | IO[bytes], name: object) -> Iterator[tuple[zipfile.ZipFi
         return
     except Mark1Error as error:
         cause = str(error)
+    except MemoryError:
+        raise
     except Exception as error:  # zipfile, Pillow and pydantic have a dozen kinds
         cause = getattr(error, "strerror", None) or "it is cut off or damaged"
     raise Mark1Error(f"cannot open the work in {name}: {cause}")

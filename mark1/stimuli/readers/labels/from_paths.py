@@ -22,6 +22,7 @@ MARKED = r"(?i)(?:.*(?<=label_|digit_)|.*(?=digit\d))([^\W_]+).*"  # id_4_label_
 CHARACTER = r"(\D|\d(?!\d))(?:[-_ .(]*\d+\)?(?: .*)?|(?<=\D)_.*)?"  # A, A_001, 7_3, a (2)
 WORDS = r"([^\W\d_]+(?:(?:-|[_ ](?=\w\w))[^\W\d_]+)*)[-_ .(]*\d+\)?(?: .*)?"  # cat.12, hot_dog_1
 TEACHABLE_MACHINE = r"(.+)-!-\d+"
+MOST_FIELDS = 6  # words and numbers in a name of any other form
 
 ClassNames = dict[tuple[str, ...], str]  # the folders that hold a NAME_FILE, and what it says
 
@@ -84,8 +85,10 @@ def by_names(files: list[File], rivals: list[Labelling]) -> list[Labelling]:
 
     If folders or a table fit too, as `rivals`, only a marked label or one character counts.
     """
-    if rivals and rivals[0].name == FOLDERS and max(map(len, rivals[0].labels.values())) == 1:
-        return []  # folders called A, B and C are classes, however the pictures are named
+    # Folders called A and B, or 0 and 1, are classes, unless they hold names such as A.png.
+    short = rivals and rivals[0].name == FOLDERS and max(map(len, rivals[0].labels.values())) == 1
+    if short and not all(len(file.stem) == 1 and file.stem.isupper() for file in files):
+        return []
     # Among numbered names, one that is only words, such as "preview", is no card.
     cards = [file for file in files if re.search(r"\d|^.(_|$)", composed(file.stem))] or files
     for form in (MARKED, CHARACTER) if rivals else (MARKED, CHARACTER, TEACHABLE_MACHINE, WORDS):
@@ -96,14 +99,7 @@ def by_names(files: list[File], rivals: list[Labelling]) -> list[Labelling]:
             continue
         if _are_groups(labels) or (len({*labels.values()}) > 1 and not rivals):
             return [Labelling(files, labels, NAMES, _pattern(found[cards[0]]))]
-    if rivals:
-        return []
-    # The names have some other form, so any of their words and numbers may be the label.
-    options = [_pattern(match) for match in re.finditer(r"([^\W_]+)", cards[0].stem)]
-    layouts = [Labelling(files, by_pattern(cards, option), NAMES, option) for option in options]
-    if layouts and any(re.fullmatch(r"\d\d+", label) for label in layouts[-1].labels.values()):
-        layouts.pop()  # a last number that runs past 9 counts the pictures
-    return [one for one in layouts if len(one.labels) == len(cards) and _are_groups(one.labels)]
+    return [] if rivals else _by_any_field(files, cards)
 
 
 def class_name(name_file: File) -> str:
@@ -113,6 +109,21 @@ def class_name(name_file: File) -> str:
             return str(file.read(), "utf-8-sig").removesuffix("\n").removesuffix("\r")
         except UnicodeDecodeError as error:
             raise Mark1Error(f"{name_file} is not UTF-8 text") from error
+
+
+def _by_any_field(files: list[File], cards: list[File]) -> list[Labelling]:
+    """Try each word and number of names in no known form, such as ann_7_1.png, as the label."""
+    options = [_pattern(match) for match in re.finditer(r"([^\W_]+)", cards[0].stem)]
+    if not 0 < len(options) <= MOST_FIELDS:
+        return []
+    tried = [Labelling(files, by_pattern(cards, option), NAMES, option) for option in options]
+    if any(re.fullmatch(r"\d\d+", label) for label in tried[-1].labels.values()):
+        tried.pop()  # a last number that runs past 9 counts the pictures
+    fitting = [one for one in tried if len(one.labels) == len(cards) and _are_groups(one.labels)]
+    # Alone in the middle of a name, it is more likely a day or an hour than a label.
+    if len(fitting) == 1 and fitting[0].option not in (options[0], options[-1]):
+        return []
+    return fitting
 
 
 def _bare(file: File) -> str:
