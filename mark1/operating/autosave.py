@@ -7,7 +7,7 @@ work, as on ZERO or WIDE, the file is left behind with that work in it and a new
 import os
 import secrets
 import time
-from collections import deque
+from functools import partial
 from pathlib import Path
 
 from mark1.errors import Mark1Error
@@ -25,9 +25,9 @@ class Autosave:
         self.folder, self.task = folder, BackgroundTask()
         self.failure: Mark1Error | None = None  # of the latest save
         self._path = self._new_path()
-        self._present = self._saved = operator.work
-        self._worked_on = False  # since it took the place of other work
-        self._replaced: deque[work.Work] = deque()
+        self._unsaved: dict[Path, work.Work] = {}  # the present work, and any that it replaced
+        self._continued: work.Work | None = None
+        self._worked_on = False  # since the present work took the place of other work
         self._rested = PAUSE_IN_A_RUN
         operator.on_change = self._changed
 
@@ -40,8 +40,8 @@ class Autosave:
 
     def read(self, path: Path) -> work.Work:
         """Read earlier work, which need not be written again until it changes."""
-        self._saved = work.read(path)
-        return self._saved
+        self._continued = work.read(path)
+        return self._continued
 
     def update(self, seconds: float, running: bool) -> None:
         self._rested += seconds
@@ -59,39 +59,36 @@ class Autosave:
 
     def _changed(self, new: work.Work, replaces: bool) -> None:
         if replaces and self._worked_on:
-            self._replaced.append(self._present)
-        self._present, self._worked_on = new, not replaces
+            self._path = self._new_path()
+        self._worked_on = not replaces
+        if new is not self._continued:
+            self._unsaved[self._path] = new
 
     def _start(self) -> None:
-        if self._present is not self._saved or self._replaced or self.failure:
+        if self._unsaved:
             self._rested = 0
-            self.task.start(self._save, lambda failure: setattr(self, "failure", failure))
+            self.task.start(self._save, partial(setattr, self, "failure"))
 
     def _save(self) -> Mark1Error | None:
-        present = self._present
-        try:
-            while self._replaced:
-                self._write(self._replaced[0])
-                self._replaced.popleft()
-                self._path = self._new_path()
-            self._write(present)
-        except Mark1Error as error:
-            return error
-        self._saved = present
-        return None
-
-    def _write(self, kept: work.Work) -> None:
-        worth_keeping = (
-            kept.drawings or kept.machine.weights.any() or not kept.machine.plugboard.random
-        )
-        if worth_keeping or os.path.lexists(self._path):
+        for path in list(self._unsaved):
+            kept = self._unsaved.pop(path)
             try:
-                self.folder.mkdir(parents=True, exist_ok=True)
-            except OSError as error:
-                cause = f"cannot keep your work in {self.folder}: {error.strerror}"
-                raise Mark1Error(cause) from error
-            work.write(kept, self._path)
+                _write(kept, path)
+            except Mark1Error as error:
+                self._unsaved.setdefault(path, kept)  # unless later work has come meanwhile
+                return error
+        return None
 
     def _new_path(self) -> Path:
         name = f"{time.strftime('%Y-%m-%d %H.%M.%S')} {secrets.token_hex(4)}"
         return self.folder / f"{name}{SUFFIX}"
+
+
+def _write(kept: work.Work, path: Path) -> None:
+    worth_keeping = kept.drawings or kept.machine.weights.any() or not kept.machine.plugboard.random
+    if worth_keeping or os.path.lexists(path):
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise Mark1Error(f"cannot keep your work in {path.parent}: {error.strerror}") from error
+        work.write(kept, path)

@@ -29,6 +29,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from mark1 import limits
 from mark1.errors import Mark1Error
 from mark1.machine.machine import Machine
@@ -37,7 +39,7 @@ from mark1.operating.cards import Card
 from mark1.operating.command_queue import CommandQueue, QueuedCall
 from mark1.operating.explanation import ExplanationStage, as_far_as
 from mark1.operating.operator import Operator
-from mark1.operating.pad import NewCard, Pad, Picture
+from mark1.operating.pad import Pad, Picture, Sheet
 from mark1.operating.pad_reader import PadReader
 from mark1.operating.playback import Moment, Playback
 from mark1.operating.run import Act, Pace, Step
@@ -45,6 +47,7 @@ from mark1.operating.snapshot import Snapshot
 from mark1.operating.wording import ENGLISH, Line, Wording, sentence
 
 Command = Callable[..., object]  # its first argument is the operator
+Then = Callable[[Any], object]  # what follows a command, and gets its result
 
 CARD_SECONDS = 0.2  # the least time for which a card stays in view; faster would only flicker
 MISTAKE_SECONDS = 1.4  # for which a card's answer is shown before the motors run
@@ -123,27 +126,27 @@ class Controller:
         try:
             yield
         except (Mark1Error, OSError) as error:
-            if self.state in (ControllerState.RUNNING, ControllerState.HOLDING):
+            self.release()
+            if self.running:
                 self.state = ControllerState.SHOWING
             self.say(wording.complaint(error), alarm=True)
 
     # Commands
 
     def submit(
-        self,
-        command: Command,
-        *arguments: object,
-        then: Callable[[Any], object] | None = None,
-        waiting: str = "",
+        self, command: Command, *arguments: object, waiting: str = "", then: Then | None = None
     ) -> None:
         """Queue `command(operator, *arguments)`. Its result goes to `then`, or else is said.
 
         `waiting` is the line to show if the command takes long.
         """
         self.skip_to_end()
-        self.pad.date_marks(self.operator.history.depth)
+        self._queue(command, *arguments, then=then or self.say, waiting=waiting)
+
+    def _queue(self, command: Command, *arguments: object, then: Then, waiting: str = "") -> None:
+        self.pad.date_sheets(self.operator.history.depth)
         call = partial(command, self.operator, *arguments)
-        self.commands.add(QueuedCall(call, then or self.say, waiting))
+        self.commands.add(QueuedCall(call, then, waiting))
 
     def pause_and_submit(self, command: Command, *arguments: object, **named: Any) -> None:
         """Stop any run, put the pad before the camera, and then queue a command."""
@@ -152,30 +155,22 @@ class Controller:
         self._enter(ControllerState.DRAWING if self.drawing else ControllerState.SHOWING)
         self.submit(command, *arguments, **named)
 
-    def undo(self) -> None:
-        """Take back the last thing that was done: a mark on the pad, or a change to the work."""
-        if self.pad.can_undo(self.operator.history.depth + self.commands.busy):
-            self.edit_pad().undo()
+    def undo(self, back: bool = True) -> None:
+        """Take back the last thing that was done to the pad or to the work, or else redo it."""
+        if self.pad.is_next(back, self.operator.history.depth + self.commands.busy):
+            self.edit_pad().move(back)
         else:
-            self.pause_and_submit(Operator.undo)
-
-    @property
-    def can_redo(self) -> bool:
-        history = self.operator.history
-        return bool(history.future) or self.pad.can_redo(history.depth)
+            self.pause_and_submit(Operator.undo if back else Operator.redo)
 
     def redo(self) -> None:
-        if self.pad.can_redo(self.operator.history.depth):
-            self.edit_pad().redo()
-        else:
-            self.pause_and_submit(Operator.redo)
+        self.undo(back=False)
 
     # Moves
 
     def _enter(self, state: ControllerState, playing: Playback | None = None) -> None:
         self.state, self.playback = state, playing or Playback()
         self._gesture = object()  # the changes of one run, or of one held key, are undone as one
-        self._follow_playback()
+        self._go_to(0)
 
     def edit_pad(self) -> Pad:
         """Put the pad before the camera, and return it to be changed."""
@@ -188,7 +183,7 @@ class Controller:
         self.edit_pad().clear()
 
     def put_on_pad(self, picture: Picture) -> None:
-        self.edit_pad().add(NewCard(picture))
+        self.edit_pad().put(Sheet(picture))
 
     def fetch_card(self, label: str) -> None:
         """Put a card of this class on the pad, a different one each time."""
@@ -205,13 +200,11 @@ class Controller:
         self.skip_to_end()
         if self.card:
             return self.say(sentence("pad.not_yours"))
-        retina, explain = (
-            self.pad.retina(self.machine),
-            self.state is ControllerState.WAITING_TO_EXPLAIN,
-        )
+        retina = self.pad.retina(self.machine)
+        explain = self.state is ControllerState.WAITING_TO_EXPLAIN
         if not retina.any():
             return self.say(sentence("pad.empty", label=label), alarm=True)
-        picture = retina if self.pad.switches else self.pad.picture()
+        picture = retina if self.pad.sheet.switches else self.pad.picture()
         self._hold(Operator.give_lesson, picture, label, then=partial(self._taught, explain))
         if explain or not self.work.plain:
             self.release()
@@ -243,9 +236,8 @@ class Controller:
         if self.stage:
             return self.go_on()
         self.skip_to_end()
-        untaught = self.state is ControllerState.DRAWING or (
-            self.moment and self.moment.step.act is Act.HAND
-        )
+        by_hand = self.moment and self.moment.step.act is Act.HAND
+        untaught = by_hand or self.state is ControllerState.DRAWING
         if self.playback.showing:
             self._enter(ControllerState.EXPLAINING, self.playback.explained())
         elif untaught and not (self.card or self.pad.blank):
@@ -257,51 +249,45 @@ class Controller:
 
     def go_on(self) -> None:
         """Go to an explanation's next stage, or from a correction to its rehearsal."""
-        self.playback.move(1)
-        self.state = ControllerState.EXPLAINING if self.stage else ControllerState.SHOWING
-        self._follow_playback()
+        self._go_to(self.playback.place + 1)
 
     def go_back(self) -> None:
         """Go to an explanation's previous stage."""
-        self.playback.move(-1)
-        self._follow_playback()
+        self._go_to(self.playback.place - 1)
 
     def back_to_correction(self) -> None:
         """If a lesson with a rehearsal is in view, show the machine as its correction left it."""
         if not self.stage and (place := self.playback.end_of_correction) is not None:
-            self.playback.move(place - self.playback.place)
+            self._go_to(place)
             self.state = ControllerState.REVIEWING
-            self._follow_playback()
 
     def skip_to_end(self) -> None:
         """Cut the playback short, and show how things ended."""
-        if self.state in (
-            ControllerState.EXPLAINING,
-            ControllerState.REVIEWING,
-            ControllerState.HOLDING,
-        ):
-            self.state = ControllerState.SHOWING
+        self.release()
         if not self.playback.at_end:
-            self.playback.move(len(self.playback.moments))
-            self._follow_playback()
+            self._go_to(len(self.playback.moments))
 
-    def _follow_playback(self) -> None:
-        if self.moment:
-            self.card = self.moment.card
-            self.say(self.moment.line)
+    def _go_to(self, place: int) -> None:
+        """Bring a moment of the playback into view."""
+        self.playback.go_to(place)
+        if not self.moment:
+            return
+        self.card = self.moment.card
+        self.say(self.moment.line)
+        if self.stage:
+            self.state = ControllerState.EXPLAINING
+        elif self.state in (ControllerState.EXPLAINING, ControllerState.REVIEWING):
+            self.state = ControllerState.SHOWING
 
     # What follows a command
 
-    def _hold(self, command: Command, *arguments: object, then: Callable[[Any], object]) -> None:
-        self._enter(ControllerState.SHOWING)
-        self._next_pulse = partial(self.submit, command, *arguments, self._gesture, then=then)
+    def _hold(self, command: Command, *arguments: object, then: Then) -> None:
+        """Give a command, and get ready to repeat it for as long as its key is held."""
+        self._enter(ControllerState.HOLDING)
+        self._pulse = partial(self._queue, command, *arguments, self._gesture, then=then)
         self._pulse()
 
-    def _pulse(self) -> None:
-        self._next_pulse()
-        self.state = ControllerState.HOLDING
-
-    def _deal(self, command: Command, *arguments: object, then: Callable[[Any], object]) -> None:
+    def _deal(self, command: Command, *arguments: object, then: Then) -> None:
         self.submit(command, *arguments, then=then, waiting=decks.fetching(self.work.source))
 
     def _play(self, playing: Playback) -> None:
@@ -309,9 +295,7 @@ class Controller:
         if self.drawing or self.commands.calls:
             return self.say(playing.moments[-1].line)
         self.playback = playing
-        if self.stage:
-            self.state = ControllerState.EXPLAINING
-        self._follow_playback()
+        self._go_to(0)
 
     def _whole_hold(self, step: Step) -> Step:
         """Join a pulse to the earlier ones of the same held key."""
@@ -378,8 +362,9 @@ class Controller:
             self.say(wording.welcome(self.machine) if blank else wording.reading(self.snapshot))
 
     def _retina(self) -> Picture:
+        """Return the retina of whatever is before the camera."""
         if text := self.reader.text:
-            return text.retinas[self.reader.place]  # type: ignore[no-any-return]
+            return np.asarray(text.retinas[self.reader.place])
         return self.card.retina if self.card else self.pad.retina(self.machine)
 
     def advance(self, seconds: float, magnified: bool = False) -> None:
@@ -387,10 +372,8 @@ class Controller:
         self._card_seconds += seconds
         if magnified and self.playback.place == self.playback.end_of_correction:
             self.state = ControllerState.REVIEWING
-        elif self.playback.update(seconds) or self.state is ControllerState.REVIEWING:
-            if not self.running:
-                self.state = ControllerState.SHOWING
-            self._follow_playback()
+        elif self.playback.update(seconds):
+            self.go_on()
         with self.reporting_errors():
             self.reader.update(seconds, self.pad, self.work)
         if self.commands.busy:

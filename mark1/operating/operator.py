@@ -244,7 +244,8 @@ class Operator:
 
     def new_classes(self, classes: Sequence[Label]) -> str:
         """Start again with a machine for these classes."""
-        return self._rebuild(rebuilding.afresh(self.work, classes), "the new set of classes")
+        work = rebuilding.afresh(self.work, classes, decks.suiting(as_classes(classes)))
+        return self._rebuild(work, "the new set of classes")
 
     def rename_class(self, old: Label, new: str) -> str:
         check_known([old], self.machine.classes)
@@ -262,7 +263,9 @@ class Operator:
         return "Your drawings are forgotten. UNDO, at the top, brings them back."
 
     def rewire(self) -> str:
-        return self._rebuild(rebuilding.rewired(self.work), "rewiring")
+        work, seed = self.work, (self.machine.settings.seed + 1) % 2**63
+        rewired = rebuilding.afresh(work, work.machine.classes, work.source, seed=seed)
+        return self._rebuild(rewired, "rewiring")
 
     def switch(self, preset: str) -> str:
         if preset == self.machine.settings.preset:
@@ -294,9 +297,6 @@ class Operator:
         self.apply(work, Change(what, replaces_work=not lives_on))
         if not kept:
             return wording.new_machine(work)
-        learning = (
-            "what it learned" if rebuilding.keeps_all(work.machine) else "part of its learning"
-        )
-        return (
-            f"It has {len(work.classes)} classes, and keeps {learning}. {wording.what_runs(work)}"
-        )
+        part = "" if rebuilding.keeps_all(work.machine) else "part of "
+        line = f"It has {len(work.classes)} classes, and keeps {part}what it learned."
+        return f"{line} {wording.what_runs(work)}"

@@ -1,9 +1,9 @@
-"""The drawing pad is a list of marks, so that any can be undone and all redrawn at any size."""
+"""The drawing pad keeps its strokes as points, so that they can be redrawn at any size."""
 
-from dataclasses import dataclass
+from collections import deque
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +14,7 @@ from mark1.machine.machine import Machine
 Picture = NDArray[Any]  # grey, or 20 x 20 bool for a finished retina
 
 CAMERA_PIXELS = 128
-CARDS_KEPT = 20  # that undoing strokes can bring back
+SHEETS_KEPT = 100  # for undoing
 PEN, ERASER = 0.03, 0.06  # radii, as shares of the pad's side
 
 
@@ -25,20 +25,16 @@ class Stroke:
 
 
 @dataclass(eq=False)
-class NewCard:
-    picture: Picture | None = None
-    path: Path | None = None  # of the picture's file
+class Sheet:
+    """All that is on the pad at one time. Each new stroke or card makes a new sheet."""
 
-
-@dataclass(eq=False)
-class Switches:
-    """Some photocells are switched on or off by hand."""
-
-    cells: set[int]
-    on: bool
-
-
-Mark = Stroke | NewCard | Switches
+    photograph: Picture | None = None
+    path: Path | None = None  # of the photograph's file
+    strokes: tuple[Stroke, ...] = ()
+    switches: dict[int, bool] = field(default_factory=dict)  # photocells that are set by hand
+    # One UNDO serves both the pad and the work. To tell which changed last, a sheet is dated by
+    # the number of changes to the work that came before it.
+    date: int | None = field(default=None, init=False)
 
 
 class Paper:
@@ -49,8 +45,8 @@ class Paper:
         self._ink = np.zeros((side, side), np.uint8)
         self._drawn: dict[Stroke, int] = {}
 
-    def showing(self, strokes: list[Stroke]) -> Picture:
-        if list(self._drawn) != strokes[: len(self._drawn)]:
+    def showing(self, strokes: tuple[Stroke, ...]) -> Picture:
+        if tuple(self._drawn) != strokes[: len(self._drawn)]:
             self._ink[:], self._drawn = 0, {}
         for stroke in strokes:
             for end in range(self._drawn.get(stroke, 0), len(stroke.points)):
@@ -71,107 +67,76 @@ class Paper:
 
 
 class Pad:
-    """Holds the marks of the present card and of a few earlier ones.
-
-    One UNDO serves both the pad and the work. To tell which changed last, each mark is dated by
-    the number of changes to the work that came before it.
-    """
-
     def __init__(self) -> None:
-        self.marks: list[Mark] = [NewCard()]
-        self._undone: list[Mark] = []
-        self._dates: WeakKeyDictionary[Mark, int] = WeakKeyDictionary()
+        self.sheet = Sheet()
         self.erasing = False
         self.version = 0  # goes up at every change
+        self._earlier: deque[Sheet] = deque(maxlen=SHEETS_KEPT)
+        self._undone: deque[Sheet] = deque()
         self._paper = Paper(CAMERA_PIXELS)
         self._retina: tuple[object, Picture] = None, np.zeros(0, bool)
 
     @property
-    def strokes(self) -> list[Stroke]:
-        return [mark for mark in self._on_card()[1] if isinstance(mark, Stroke)]
-
-    @property
-    def photograph(self) -> Picture | None:
-        return self._on_card()[0].picture
-
-    @property
-    def path(self) -> Path | None:
-        return self._on_card()[0].path
-
-    @property
-    def switches(self) -> list[Switches]:
-        return [mark for mark in self._on_card()[1] if isinstance(mark, Switches)]
-
-    @property
     def blank(self) -> bool:
-        card, marks = self._on_card()
-        return card.picture is None and not marks
+        return self.sheet.photograph is None and not (self.sheet.strokes or self.sheet.switches)
 
-    def picture(self) -> Picture:
-        photograph = self.photograph
-        return self._paper.showing(self.strokes) if photograph is None else photograph
+    def picture(self, paper: Paper | None = None) -> Picture:
+        """Return the photograph, or else the strokes: as the camera sees them, or on this paper."""
+        if self.sheet.photograph is not None:
+            return self.sheet.photograph
+        return (paper or self._paper).showing(self.sheet.strokes)
 
     def retina(self, machine: Machine) -> NDArray[np.bool_]:
         """Return what the camera makes of the picture, with any photocells set by hand."""
         if (view := (self.version, machine.settings.framing)) != self._retina[0]:
             retina = machine.see([self.picture()])[0].copy()
-            for by_hand in self.switches:
-                retina.flat[list(by_hand.cells)] = by_hand.on
+            retina.put(list(self.sheet.switches), list(self.sheet.switches.values()))
             self._retina = view, retina
         return self._retina[1]
 
     def begin(self, point: Point, used: bool = False) -> None:
         """Begin a stroke. On a photograph, or on a card that has been `used`, take a new card."""
-        if self.photograph is not None or (used and not self.erasing):
+        if self.sheet.photograph is not None or (used and not self.erasing):
             self.clear()
-        self.add(Stroke([point], self.erasing))
+        self.put(replace(self.sheet, strokes=(*self.sheet.strokes, Stroke([point], self.erasing))))
 
     def extend(self, point: Point) -> None:
-        if isinstance(stroke := self.marks[-1], Stroke):
-            stroke.points.append(point)
+        if self.sheet.strokes:
+            self.sheet.strokes[-1].points.append(point)
             self.version += 1
 
-    def switch_too(self, cell: int) -> None:
-        if isinstance(switches := self.marks[-1], Switches):
-            switches.cells.add(cell)
-            self.version += 1
+    def switch(self, cell: int, on: bool, dragging: bool = False) -> None:
+        """Set a photocell by hand. Those of one drag are undone together."""
+        if not dragging:
+            self.put(replace(self.sheet))
+        self.sheet.switches = self.sheet.switches | {cell: on}
+        self.version += 1
 
     def clear(self) -> None:
         self.erasing = False
         if not self.blank:
-            self.add(NewCard())
+            self.put(Sheet())
 
-    def add(self, mark: Mark) -> None:
-        if isinstance(mark, NewCard):
-            cards = [place for place, old in enumerate(self.marks) if isinstance(old, NewCard)]
-            del self.marks[: cards[-CARDS_KEPT:][0]]
-        self.marks.append(mark)
-        self._undone.clear()
+    def put(self, sheet: Sheet) -> None:
+        self._undone = deque([sheet])
+        self.move(back=False)
+
+    def move(self, back: bool) -> None:
+        """Undo one change, or redo one."""
+        source, other = (self._earlier, self._undone) if back else (self._undone, self._earlier)
+        other.append(self.sheet)
+        self.sheet = source.pop()
         self.version += 1
 
-    def date_marks(self, changes: int) -> None:
-        """Date the marks that are new, before the work is changed again."""
-        for mark in self.marks:
-            self._dates.setdefault(mark, changes)
+    def date_sheets(self, changes: int) -> None:
+        """Date the sheets that are new, before the work is changed again."""
+        for sheet in *self._earlier, self.sheet, *self._undone:
+            if sheet.date is None:
+                sheet.date = changes
 
-    def can_undo(self, changes: int) -> bool:
-        """Return whether the last mark came after all of so many changes to the work."""
-        return len(self.marks) > 1 and self._dates.get(self.marks[-1], changes) >= changes
-
-    def can_redo(self, changes: int) -> bool:
-        return bool(self._undone) and self._dates.get(self._undone[-1], changes) <= changes
-
-    def undo(self) -> None:
-        self._undone.append(self.marks.pop())
-        self.version += 1
-
-    def redo(self) -> None:
-        self.marks.append(self._undone.pop())
-        self.version += 1
-
-    def _on_card(self) -> tuple[NewCard, list[Mark]]:
-        """Return the present card, and the marks that have been made on it."""
-        first = len(self.marks) - 1
-        while not isinstance(card := self.marks[first], NewCard):
-            first -= 1
-        return card, self.marks[first + 1 :]
+    def is_next(self, back: bool, changes: int) -> bool:
+        """Return whether it is the pad's turn to be undone or redone, after so many changes."""
+        if not (self._earlier if back else self._undone):
+            return False
+        date = (self.sheet if back else self._undone[-1]).date
+        return date is None or (date >= changes if back else date <= changes)

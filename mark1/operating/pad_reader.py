@@ -47,8 +47,8 @@ class PadReader:
         self._seconds += seconds
         self.task.finish()
         due = self._subject and not self._asked and self._seconds >= STILL_SECONDS
-        if due and not (self.task.busy or pad.blank or pad.switches):
-            self._asked, subject, picture, path = True, self._subject, pad.picture(), pad.path
+        if due and not (self.task.busy or pad.blank or pad.sheet.switches):
+            self._asked, subject, picture, path = True, self._subject, pad.picture(), pad.sheet.path
 
             def show(text: PadText | None) -> None:
                 if subject == self._subject:

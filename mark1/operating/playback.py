@@ -67,15 +67,12 @@ class Playback:
         return 0
 
     def update(self, seconds: float) -> bool:
-        """Let time pass, and return whether another moment has come."""
+        """Let time pass, and return whether the next moment is due."""
         self._elapsed += seconds
-        if self.at_end or not self.moment_is_over:
-            return False
-        self.move(1)
-        return True
+        return not self.at_end and self.moment_is_over
 
-    def move(self, by: int) -> None:
-        self.place, self._elapsed = max(0, min(self.place + by, len(self.moments) - 1)), 0.0
+    def go_to(self, place: int) -> None:
+        self.place, self._elapsed = max(0, min(place, len(self.moments) - 1)), 0.0
 
     def explained(self) -> "Playback":
         """Return a playback that takes the showing apart in stages, and then goes on as this."""

@@ -64,23 +64,17 @@ def _sparing_feeds(weights: NDArray[np.float64]) -> NDArray[np.intp]:
     return feeds
 
 
-def afresh(work: Work, classes: Sequence[Label]) -> Work:
-    machine = Machine(classes, **_departures(work.machine))
-    return work.restarted(machine, decks.suiting(machine.classes))
-
-
-def rewired(work: Work) -> Work:
-    settings = _departures(work.machine)
-    settings["seed"] = (work.machine.settings.seed + 1) % 2**63
-    return work.restarted(Machine(work.machine.classes, **settings), work.source)
+def afresh(work: Work, classes: Sequence[Label], source: str | None, **changes: Any) -> Work:
+    """Return a work with a new machine, which has the old one's settings but for the changes."""
+    settings = _departures(work.machine) | {"preset": work.machine.settings.preset} | changes
+    return work.restarted(Machine(classes, **settings), source)
 
 
 def unwired(work: Work) -> Work:
     """Return a machine with no wires, whose A-units each fire on one lit wire."""
-    units, settings = len(work.machine.plugboard), _departures(work.machine)
-    wiring, thresholds = np.zeros((units, CELLS), np.int8), np.ones(units)
-    machine = Machine(work.machine.classes, wiring=wiring, thresholds=thresholds, **settings)
-    return work.restarted(machine, work.source)
+    units = len(work.machine.plugboard)
+    wiring = np.zeros((units, CELLS), np.int8)
+    return afresh(work, work.machine.classes, work.source, wiring=wiring, thresholds=np.ones(units))
 
 
 def with_preset(work: Work, preset: str) -> Work:
@@ -97,7 +91,7 @@ def with_preset(work: Work, preset: str) -> Work:
         source = decks.FIRST
     if source and source != work.source:
         classes = _with_own(classes_of(source), work)
-    return work.restarted(Machine(classes, **settings | {"preset": preset}), source)
+    return work.restarted(Machine(classes, preset, **settings), source)
 
 
 def with_deck(work: Work, source: str, deck: Deck) -> Work:
@@ -107,7 +101,7 @@ def with_deck(work: Work, source: str, deck: Deck) -> Work:
         machine.change(framing=deck.framing or presets.PRESETS[settings.preset]["framing"])
     work = replace(work, machine=machine)
     if set(deck.classes).isdisjoint(work.classes):
-        return replace(afresh(work, deck.classes), source=source)
+        return afresh(work, deck.classes, source)
     if set(classes := _with_own(deck.classes, work)) == set(work.classes):
         return replace(work, source=source)
     return with_classes(work, classes, source)
@@ -125,6 +119,5 @@ def _with_own(classes: Sequence[str], work: Work) -> list[Label]:
 
 
 def _departures(machine: Machine) -> dict[str, Any]:
-    """Return the machine's preset, and the settings in which it departs from it."""
-    settings = machine.settings
-    return presets.departures(settings, len(machine.classes)) | {"preset": settings.preset}
+    """Return the settings in which a machine departs from its preset."""
+    return presets.departures(machine.settings, len(machine.classes))

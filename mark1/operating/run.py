@@ -12,6 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
+from mark1.hardware.potentiometers import weights_in_ticks
 from mark1.machine.machine import Machine
 from mark1.operating.cards import Card, Cards
 from mark1.operating.snapshot import Snapshot
@@ -64,6 +65,11 @@ class Step:
     @cached_property
     def now(self) -> Snapshot:
         return Snapshot.of(self.after.machine, self.card.retina, self.before.machine)
+
+    def knobs_turned(self) -> tuple[int, int]:
+        """Return how many weights are higher after the step than before it, and how many lower."""
+        was, now = (weights_in_ticks(w.machine.potentiometers) for w in (self.before, self.after))
+        return int(np.count_nonzero(now > was)), int(np.count_nonzero(now < was))
 
     @property
     def target(self) -> int:

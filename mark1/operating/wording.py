@@ -143,7 +143,7 @@ def _answered(section: str, step: Step) -> Line:
 
 
 def _turned(section: str, step: Step) -> Line:
-    up, down = int((step.now.turned > 0).sum()), int((step.now.turned < 0).sum())
+    up, down = step.knobs_turned()
     if not step.pulsed:
         return sentence("turned.leaked" if up or down else "turned.no_pulse", knobs=up + down)
     if not (up or down):
@@ -182,7 +182,7 @@ def account(step: Step) -> Line:
 
 
 def _rehearsed(key: str, step: Step) -> Line:
-    line = sentence(key, cards=step.cards, knobs=int(np.count_nonzero(step.now.turned)))
+    line = sentence(key, cards=step.cards, knobs=sum(step.knobs_turned()))
     return line + margin("rehearsal.margin", step.before)
 
 

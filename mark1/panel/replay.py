@@ -4,6 +4,7 @@ Training always ends the same, so nothing has to be noted as it goes, and its le
 """
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,12 +13,10 @@ from PIL import Image
 
 from mark1.gif import save_gif
 from mark1.machine.machine import Machine
-from mark1.machine.trainer import Training
 from mark1.operating.cards import Cards
 from mark1.operating.controller import Controller
-from mark1.operating.error_curve import ErrorCurve
 from mark1.operating.operator import Operator
-from mark1.operating.undo import Change
+from mark1.operating.run import Act, Run
 from mark1.operating.work import Work
 from mark1.panel.capture import as_image
 from mark1.panel.panel import Panel
@@ -26,7 +25,6 @@ SIZE = 1280, 720
 FRAMES = 60  # of training, shared among the episodes
 FRAME_SECONDS = 0.15
 HELD_SECONDS = 2.5  # at the end of each episode
-CARDS_AT_ONCE = 10_000
 
 
 class Episode(NamedTuple):
@@ -54,36 +52,31 @@ class Replay:
         self.panel = Panel(Controller(Operator(machine)), SIZE)
         self.frames: list[Image.Image] = []
         self.seconds: list[float] = []
-        self._advance, self._curve = advance, ErrorCurve()
-        self._deck: str | None = None
+        self._advance = advance
 
     def play(self, episode: Episode, frames: int) -> None:
-        self._deck, machine = episode.deck or self._deck, episode.after
-        total = episode.after.presentations - episode.before.presentations
+        controller, before = self.panel.controller, episode.before
+        work = replace(
+            controller.work, machine=before, source=episode.deck or controller.work.source
+        )
+        total, done = episode.after.presentations - before.presentations, 0
         if episode.cards and total:
-            machine, cards = episode.before.copy(), episode.cards
-            training = machine.training(cards.retinas, cards.labels, total, episode.shuffle)
-            self.panel.controller.start_or_pause()
-            self._train(training, machine, cards, _stops(total, frames))
-            self.panel.controller.start_or_pause()
-        self._take(machine, episode.ending, HELD_SECONDS)
+            run = Run(Act.DECK, work, episode.cards, total, episode.shuffle)
+            controller.start_or_pause()
+            for stop in _stops(total, frames):
+                step = run.advance(work, stop - done)
+                work, controller.card, done = step.after, step.card, stop
+                self._advance(step.cards)
+                line = f"Card {done:,} of {total:,}, in pass {(done - 1) // len(run.cards) + 1}."
+                self._take(work, line, FRAME_SECONDS)
+            controller.start_or_pause()
+        else:
+            work = replace(work, machine=episode.after)
+        self._take(work, episode.ending, HELD_SECONDS)
 
-    def _train(self, training: Training, machine: Machine, cards: Cards, stops: list[int]) -> None:
-        done = 0
-        for stop in stops:
-            while done < stop:
-                shown = training.advance(min(stop - done, CARDS_AT_ONCE))
-                self._curve, done = self._curve.extended(shown.right), done + len(shown.cards)
-                self._advance(len(shown.cards))
-            self.panel.controller.card = cards.card(int(shown.cards[-1]))
-            line = f"Card {done:,} of {stops[-1]:,}, in pass {(done - 1) // len(cards.labels) + 1}."
-            self._take(machine.copy(), line, FRAME_SECONDS)
-
-    def _take(self, machine: Machine, line: str, seconds: float) -> None:
+    def _take(self, work: Work, line: str, seconds: float) -> None:
         controller = self.panel.controller
-        work = Work(machine, self._deck, curve=self._curve)
-        controller.operator.apply(work, Change("the run", key=self))
-        controller.settle()
+        controller.operator.work = work
         controller.refresh()
         controller.say(line)
         self.panel.scene.draw(seconds)
@@ -92,6 +85,6 @@ class Replay:
 
 
 def _stops(cards: int, frames: int) -> list[int]:
-    """The cards that get a frame: each one at first, and then ever fewer."""
+    """Return the cards that get a frame: each one at first, and then ever fewer."""
     spread = np.geomspace(cards, 1, frames).round()[::-1]
     return sorted({min(max(int(due), frame), cards) for frame, due in enumerate(spread, 1)})

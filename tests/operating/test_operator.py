@@ -62,7 +62,7 @@ def test_the_1960_machine_is_retrained_on_what_it_had_been_shown():
 
 def test_the_1960_machine_keeps_its_learning_where_no_deck_could_retrain_it():
     operator = mark1.Operator(trained(preset="mark1"))
-    assert "keeps part of its learning" in operator.add_class("heart")
+    assert "keeps part of what it learned" in operator.add_class("heart")
     assert sorted(np.bincount(operator.machine.feeds)) == [102, 102, 102, 103, 103]
     operator.teach(written("s")[0], "heart")
     assert operator.read(written("s")[0]) == "heart"

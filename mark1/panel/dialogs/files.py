@@ -14,7 +14,7 @@ from mark1.operating import files, wording, work
 from mark1.operating.autosave import Autosave
 from mark1.operating.files import MACHINE_SUFFIX, FileKind
 from mark1.operating.operator import Operator
-from mark1.operating.pad import NewCard
+from mark1.operating.pad import Sheet
 from mark1.panel.controls import Action
 from mark1.panel.dialogs.dialog import ROWS, SAMPLES, Choice, Dialog, Preview
 from mark1.panel.dialogs.previews import deck_preview
@@ -29,8 +29,8 @@ def open_path(state: PanelState, path: Path) -> None:
         return state.submit(files.open_file, path, waiting=waiting)
     state.dismiss()
     controller.pause_and_submit(
-        lambda _: NewCard(grey(path), path),
-        then=lambda card: controller.edit_pad().add(card),
+        lambda _: Sheet(grey(path), path),
+        then=lambda card: controller.edit_pad().put(card),
         waiting=waiting,
     )
 

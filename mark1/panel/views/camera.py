@@ -100,9 +100,7 @@ class CameraView(View):
         else:
             if self._paper.side != (side := max(canvas.rect(self._pad).size)):
                 self._paper = Paper(side)
-            photograph = pad.photograph
-            shown = self._paper.showing(pad.strokes) if photograph is None else photograph
-            draw_picture(canvas, shown, self._pad)
+            draw_picture(canvas, pad.picture(self._paper), self._pad)
             self._mark_characters(canvas)
         if self.controller.rehearsing:
             canvas.fill(band := self._pad._replace(h=32), AMBER)

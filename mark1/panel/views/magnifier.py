@@ -214,12 +214,10 @@ class MagnifierView(LargeView):
     def _r_units(self, most: int) -> list[int]:
         """Choose the R-units to show: those that the step raises or lowers, then the strongest."""
         snapshot, moment = self.controller.snapshot, self.controller.moment
-        sums, turned = snapshot.sums, np.zeros(len(snapshot.sums))
-        if moment:
-            sums = moment.step.before.machine.weights[:, snapshot.firing].sum(axis=1)
-            turned = moment.step.now.turned[:, snapshot.firing].sum(axis=1)
+        works = (moment.step.before, moment.step.after) if moment else [self.controller.work] * 2
+        sums, later = (work.machine.read(snapshot.retina).sums[0] for work in works)
         unwatched = np.arange(len(sums)) != self.selection.r_unit
-        order = np.lexsort((-sums, turned == 0, turned <= 0, unwatched))
+        order = np.lexsort((-sums, later == sums, later <= sums, unwatched))
         return sorted(order[:most].tolist())
 
     def _pager(self) -> Pager:

@@ -71,7 +71,8 @@ class NameStripView(View):
         # UNDO stays where it is when REDO appears, so that it can be pressed again and again.
         tip = "Take back the last stroke, lesson or other change. (Ctrl+Z)"
         history = [Key("undo", undo, tip, controller.undo, "UNDO")]
-        if controller.can_redo:
+        changes = controller.operator.history
+        if changes.future or controller.pad.is_next(False, changes.depth):
             history.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
         if state.capture.filming:
             tip = "Stop filming, and save the GIF. (F9)"

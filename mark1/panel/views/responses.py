@@ -125,9 +125,8 @@ class ResponsesView(View):
         self._glows = self._filaments.follow(snapshot.lamps, seconds)
         readable = snapshot.firing.any() and self.controller.readable
         sums = snapshot.sums.round(1) if self.state.motion.left else snapshot.sums
-        sums = sums.tolist() if readable else []
-        self._figures = dict(enumerate(map(signed, sums)))
-        return self._glows.tobytes(), np.rint(self.needles * 400).tolist(), sums
+        self._figures = dict(enumerate(map(signed, sums))) if readable else {}
+        return self._glows.tobytes(), np.rint(self.needles * 400).tolist(), self._figures
 
     def draw(self, canvas: Canvas) -> None:
         machine = self.controller.machine

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from mark1.geometry import Point
 from mark1.hardware.settings import CELLS, SIDE
 from mark1.operating.background_task import BackgroundValue
-from mark1.operating.pad import Switches
 from mark1.operating.snapshot import Snapshot
 from mark1.panel.art import faults, fittings, materials
 from mark1.panel.art.canvas import RIGHT, Canvas
@@ -60,6 +59,7 @@ def draw_sockets(canvas: Canvas, box: Box) -> None:
 @dataclass
 class _Photocells(Control):
     selection: Selection
+    on: bool = True  # what a drag sets the photocells to
 
     def point(self, at: Point | None) -> None:
         self.selection.cell = None if at is None else cell_at(self.box, at)
@@ -70,13 +70,14 @@ class _Photocells(Control):
 
     def drag(self, at: Point, start: Point) -> None:
         self.point(at)
-        self.selection.controller.pad.switch_too(cell_at(self.box, at))
+        self.selection.controller.pad.switch(cell_at(self.box, at), self.on, dragging=True)
 
     def activate(self) -> None:
         controller, cell = self.selection.controller, self.selection.cell or 0
         if controller.card:
             controller.put_on_pad(controller.card.picture)
-        controller.edit_pad().add(Switches({cell}, not controller.snapshot.cells[cell]))
+        self.on = not controller.snapshot.cells[cell]
+        controller.edit_pad().switch(cell, self.on)
 
     def nudge(self, across: int, down: int) -> None:
         self.selection.cell = cell_beside(self.selection.cell or 0, across, down)

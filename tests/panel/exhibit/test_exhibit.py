@@ -101,7 +101,7 @@ def test_left_alone_it_draws_and_learns_round_after_round(attend, own_deck):
     assert (taught, ran, visitor.panel.demonstrating) == ({*names}, True, True)
     visitor.draw("X")
     assert not visitor.panel.demonstrating
-    assert len(visitor.panel.controller.pad.strokes) == 2, "the waking touch is not lost"
+    assert len(visitor.panel.controller.pad.sheet.strokes) == 2, "the waking touch is not lost"
 
 
 def test_staff_leave_by_their_keys(attend):
