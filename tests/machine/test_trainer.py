@@ -180,7 +180,8 @@ def interrupted_at_line(number, work):
     return False
 
 
-def test_a_run_resumed_after_ctrl_c_at_any_line_ends_the_same():
+def test_a_run_resumed_after_ctrl_c_at_any_line_ends_the_same(monkeypatch):
+    monkeypatch.setattr(trainer, "BATCH_SECONDS", 1e6)
     cards = blots("AB", 70)
     blank = mark1.Machine("AB", a_units=20, procedure="forced", trainer_error=0.3)
     whole, stops = blank.copy(), set()
