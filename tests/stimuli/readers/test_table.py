@@ -106,6 +106,7 @@ def with_cell(row, column, cell):
         (text([HEADER]), "no rows of pixels"),
         (text([[0] * 65] * 3), "first column or the last"),
         (text(FIRST).encode("utf-16"), "save it as CSV UTF-8"),
+        (text([*FIRST * 9, ["É", *FIRST[0][1:]]]).encode("cp1252"), "save it as CSV UTF-8"),
         ("", "is empty"),
     ],
     ids=lambda value: value if len(value) < 50 else "",

@@ -97,6 +97,8 @@ def _columns(file: File, first_line: int, numeric: set[int]) -> tuple[list[int],
     except ValueError:
         try:
             values = text.compact(parse(np.float32, dict.fromkeys(numeric, text.number)))
+        except Mark1Error:
+            raise
         except ValueError as error:
             cause = (
                 error.__cause__ or f"line {first_line} has {width:,} values, but this line has not"
