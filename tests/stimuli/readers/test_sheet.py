@@ -51,7 +51,8 @@ def test_a_wrong_number_of_rows_is_explained(ink, rows, cause):
 def test_sheets_are_data_for_train_and_test(command, tmp_path):
     (tmp_path / "class").mkdir()
     Image.fromarray(on_white(SHEET)).save("class/first.png")
-    Image.fromarray(~on_white(SHEET)).save("class/second.png")
+    other = writing("AAAAA\nOOOO\nKKKKKK", pitch=1.6, angle=3)  # copies would not count as a test
+    Image.fromarray(~on_white(other)).save("class/second.png")
     options = "--rows", "AOX", "--json"
     alone = command(
         "train", "class/first.png", "--test", "class/second.png", "--out", "m", *options
