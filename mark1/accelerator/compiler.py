@@ -16,6 +16,7 @@ from types import FunctionType, ModuleType
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.extending import overload
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -59,11 +60,10 @@ def is_compiling() -> bool:
 
 def _kind(value: Any) -> object:
     """Describe a value's type. It is much quicker than numba's own way with nested tuples."""
-    if isinstance(value, tuple):
-        return tuple(map(_kind, value))
-    if not getattr(value, "ndim", 0):
-        return type(value)
-    return value.dtype, value.ndim, value.flags.c_contiguous, value.flags.writeable
+    if isinstance(value, np.ndarray):
+        flags = value.flags
+        return value.dtype, value.ndim, flags.c_contiguous, flags.writeable
+    return tuple(map(_kind, value)) if isinstance(value, tuple) else type(value)
 
 
 def _on_another_thread(work: Callable[[], Any]) -> Any:

@@ -83,7 +83,7 @@ class Potentiometers:
             joined=wired,
             motor_speeds=speeds,
             set_sizes=wired.sum(axis=0),
-            shared=feeds is None,
+            shared=bool(wired.all()),
             uneven=bool(speeds.min() < FULL_SPEED),
             step=to_ticks(settings.step),
             stop=stop,

@@ -51,7 +51,7 @@ class Rule(NamedTuple):
         )
 
 
-class Look(NamedTuple):
+class Showing(NamedTuple):
     """What the trainer has to go on while one card is shown."""
 
     firing: Units
@@ -93,7 +93,7 @@ def show_cards(
         add_up(pots, firing, sums)
         add_meter_noise(pots, sums, clock + card)
 
-        if judge(rule, pots, codes, Look(firing, sums, answers[card]), pushes):
+        if judge(rule, pots, codes, Showing(firing, sums, answers[card]), pushes):
             answers[card], corrected[card] = best_class(codes, sums), True
             reinforce(rule, pots, activity, card, pushes, clock + card)
         if pots.flaws.decay:
@@ -118,32 +118,36 @@ def reinforce(
         pulse(pots, firing, r_unit, push - levy, clock)
 
 
-def judge(rule: Rule, pots: Potentiometers, codes: Codes, look: Look, pushes: Row) -> bool:
+def judge(rule: Rule, pots: Potentiometers, codes: Codes, showing: Showing, pushes: Row) -> bool:
     """Set the push of each R-unit that is to be pulsed, and return whether there is any."""
     if rule.procedure == SPONTANEOUS:
-        follow_own_response(codes, look, pots.step, pushes)
+        follow_own_response(codes, showing, pots.step, pushes)
     elif rule.procedure == FORCED:
-        force(codes, look.target, pots.step, pushes)
+        force(codes, showing.target, pots.step, pushes)
     elif rule.winner:
-        return correct_winner(rule, pots, look, pushes)
+        return correct_winner(rule, pots, showing, pushes)
     else:
-        return correct_each(rule, pots, codes, look, pushes)
+        return correct_each(rule, pots, codes, showing, pushes)
     return True
 
 
-def correct_each(rule: Rule, pots: Potentiometers, codes: Codes, look: Look, pushes: Row) -> bool:
+def correct_each(
+    rule: Rule, pots: Potentiometers, codes: Codes, showing: Showing, pushes: Row
+) -> bool:
     """Push each R-unit that is on the wrong side of zero, or too close to it, the right way."""
     any_wrong = False
     for r_unit in range(len(pushes)):
-        wanted = codes.signs[look.target, r_unit]
-        if wanted * look.sums[r_unit] <= rule.margin * count_firing(pots, look.firing, r_unit):
+        wanted = codes.signs[showing.target, r_unit]
+        if wanted * showing.sums[r_unit] <= rule.margin * count_firing(
+            pots, showing.firing, r_unit
+        ):
             pushes[r_unit], any_wrong = wanted * pots.step, True
     return any_wrong
 
 
-def correct_winner(rule: Rule, pots: Potentiometers, look: Look, pushes: Row) -> bool:
+def correct_winner(rule: Rule, pots: Potentiometers, showing: Showing, pushes: Row) -> bool:
     """Unless the right R-unit leads clearly, raise it and lower its strongest rival."""
-    firing, sums, target = look
+    firing, sums, target = showing
     rival = strongest_rival(sums, target)
     if sums[target] - sums[rival] > rule.margin * count_firing(pots, firing, target):
         return False
@@ -161,9 +165,9 @@ def force(codes: Codes, target: int, step: int, pushes: Row) -> None:
         pushes[r_unit] = step if codes.signs[target, r_unit] > 0 else -down
 
 
-def follow_own_response(codes: Codes, look: Look, step: int, pushes: Row) -> None:
+def follow_own_response(codes: Codes, showing: Showing, step: int, pushes: Row) -> None:
     """With no teacher, force the response that occurs. The target is a coin that settles ties."""
-    _, sums, coin = look
+    _, sums, coin = showing
     if codes.one_hot:
         rival = strongest_rival(sums, coin)
         force(codes, rival if sums[rival] > sums[coin] else coin, step, pushes)

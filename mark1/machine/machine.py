@@ -230,7 +230,7 @@ class Machine:
     @property
     def feeds(self) -> NDArray[np.int32] | None:
         """The R-unit that each A-unit is plugged into, or None if the source sets are shared."""
-        if self.potentiometers.shared:
+        if self.settings.source_sets == "shared":
             return None
         return read_only(self.plugboard.feeds_for(self.r_units), "feeds")
 
