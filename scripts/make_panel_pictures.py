@@ -1,7 +1,13 @@
-"""Remake the panel's film and pictures in assets/ by letting a scripted visitor work the panel."""
+"""Remake the panel's film and pictures in assets/ by letting a scripted visitor work the panel.
+
+Run it from the top of the project, as `python -m scripts.make_panel_pictures`. Name some of its
+functions after that to make only their pictures.
+"""
 
 import math
 import os
+import sys
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +17,6 @@ from PIL import Image
 import mark1
 from mark1.operating import decks
 from mark1.operating.controller import Controller
-from mark1.operating.explanation import ExplanationStage
 from mark1.operating.run import RISING
 from mark1.panel import capture
 from mark1.panel.exhibit.exhibit import Exhibit
@@ -20,10 +25,17 @@ from tests.panel.visitor import FRAME, Visitor
 
 ASSETS = Path(__file__).parent.parent / "assets"
 POINTER = [(0, 0), (0, 27), (7, 21), (12, 32), (17, 30), (12, 19), (21, 19)]
+_CURVE = np.linspace(0.15, 5.6, 40)
+SMALL_E = [
+    *zip(np.linspace(0.27, 0.74, 12), np.linspace(0.5, 0.46, 12), strict=True),
+    *zip(0.5 + 0.25 * np.cos(_CURVE), 0.5 - 0.28 * np.sin(_CURVE), strict=True),
+]
 
 
-def main() -> None:
+def film() -> None:
+    """Teach a letter, run the deck, and then correct a small e by hand."""
     controller = Controller(mark1.Operator(mark1.Machine("AEOX"), decks.FIRST))
+    controller.operator.plain = True
     panel = Panel(controller, (1600, 900))
     reel = capture.Film(panel.surface, width=960)
 
@@ -34,64 +46,80 @@ def main() -> None:
         pygame.draw.polygon(frame, "black", arrow, 2)
         reel.add(frame, FRAME, wait=True)
 
-    def press(name: str) -> None:
+    def press(name: str, until: Callable[[], bool] = lambda: True) -> None:
         (x, y), (to_x, to_y) = visitor.at, visitor.control(name).box.at(0.8, 0.7)
-        for step in range(1, 19):
-            visitor.at = x + (to_x - x) * step / 18, y + (to_y - y) * step / 18
+        for step in range(1, 25):
+            visitor.at = x + (to_x - x) * step / 24, y + (to_y - y) * step / 24
             visitor.send()
-        visitor.click(visitor.at)
-
-    def finish_run() -> None:
-        """Off camera, at full speed."""
-        visitor.each_frame, controller.pace.speed = lambda: None, math.inf
-        while controller.running:
+        visitor.send(visitor.mouse(pygame.MOUSEBUTTONDOWN, visitor.at))
+        while not until():
             visitor.send()
-        controller.pace.speed = RISING
-        visitor.wait(3)
+        visitor.send(visitor.mouse(pygame.MOUSEBUTTONUP, visitor.at))
 
     visitor = Visitor(panel, expose)
     visitor.at = (200, 330)
     visitor.wait(0.3)
     visitor.draw("E", steps=7)
     press("TEACH E")
-    visitor.wait(1.6)
-    visitor.draw("X", steps=9)
-    visitor.wait(0.6)
-    press("EXPLAIN")
-    press("TEACH X")
-    for stage in ExplanationStage:
-        visitor.wait(0.7 if stage.number < ExplanationStage.ADDING.number else 1.6)
-        if stage is ExplanationStage.MOTORS:
-            save(panel.surface, "panel-explain.png")
-        visitor.press(pygame.K_SPACE)
-    visitor.draw("A", steps=9)
-    press("TEACH A")
-    while controller.playback.moment:  # the correction, and then the rehearsal
-        visitor.send()
-    visitor.wait(0.6)
-    press("RUN")
-    visitor.wait(1.8)
-    finish_run()
-    visitor.each_frame = expose
-    visitor.draw("O")
     visitor.wait(2)
-    reel.save(ASSETS / "panel.gif", colours=96)
+    press("RUN")
+    visitor.wait(1.6)
     visitor.each_frame = lambda: None
+    finish_run(visitor)
+    visitor.each_frame = expose
+    visitor.drag([panel.layout.pad.at(*point) for point in SMALL_E])
+    visitor.wait(1.4)
+    press("up 1", until=lambda: panel.state.motion.drawn.lamps[1])
+    visitor.wait(1.2)
+    press("MAGNIFY")
+    visitor.wait(1)
+    for r_unit in set(np.flatnonzero(controller.snapshot.lamps).tolist()) - {1}:
+        press(f"down {r_unit}", until=lambda r=r_unit: not panel.state.motion.drawn.lamps[r])
+    visitor.wait(2.5)
+    reel.save(ASSETS / "panel.gif", colours=96)
+
+
+def stills() -> None:
+    operator = mark1.Operator(mark1.Machine("AEOX"), decks.FIRST)
+    visitor = Visitor(panel := Panel(Controller(operator), (1600, 900)))
+    visitor.draw("E")
+    visitor.click("TEACH E")
+    visitor.draw("X")
+    for name in "EXPLAIN", "TEACH X", *["NEXT"] * 6:
+        visitor.click(name)
+    visitor.wait(1)
+    save(panel.surface, "panel-explain.png")
+
+    visitor.click("RUN")
+    finish_run(visitor)
+    visitor.draw("O")
     photograph(visitor, "panel.png")
 
     for name in "TEST", *["KNOCK OUT"] * 5:
         visitor.click(name)
     visitor.wait(1)
     visitor.click(next(c.id for c in panel.controls() if c.id.startswith("misread")))
+    visitor.wait(1)
     visitor.click("WHY")
     photograph(visitor, "panel-test.png")
 
-    for name in "WHY", "CLOSE", "WIDE", "RUN":
+    for name in "WHY", "REPAIR", "CLOSE", "WIDE", "RUN":
         visitor.click(name)
-    finish_run()
+    finish_run(visitor)
     visitor.draw("A")
     visitor.click("LEARNED")
     photograph(visitor, "panel-wide.png")
+
+
+def finish_run(visitor: Visitor) -> None:
+    """Go to the end of the run at full speed."""
+    controller = visitor.panel.controller
+    controller.pace.speed = math.inf
+    while controller.running:
+        controller.advance(1)
+        controller.settle()
+    controller.pace.speed = RISING
+    visitor.wait(3, tick=0.1)
 
 
 def layouts() -> None:
@@ -161,7 +189,6 @@ def save(surface: pygame.Surface, name: str) -> None:
 
 
 if __name__ == "__main__":
-    main()
-    layouts()
-    wire_xor()
-    exhibit()
+    for make in film, stills, layouts, wire_xor, exhibit:
+        if make.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            make()

@@ -53,7 +53,7 @@ class Motion:
             self._way *= self.left
             self._way += change
             self.left = 1
-        self._sums_way = self._way[:, goal.firing].sum(axis=1)
+        self._sums_way = np.einsum("ra,a", self._way, goal.firing.astype(float))
 
 
 def to_turn(machine: Machine, values: ArrayLike) -> NDArray[np.float64]:

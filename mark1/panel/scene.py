@@ -35,6 +35,7 @@ class Scene:
         self._face.surface.fill(CABINET)
         self._looks: dict[object, object] = {}
         self._shown: list[View] = []
+        self._controls: dict[View, list[Control]] = {}  # as of this frame
         self._stale: set[tuple[int, ...]] = set()  # rectangles that the screen has yet to be given
         self._under_tip: tuple[pygame.Surface, pygame.Rect] | None = None
         self._waiting: list[View] = []  # changed, and left for the next frame
@@ -93,7 +94,8 @@ class Scene:
         """Let time pass for a view, and say whether it now looks different."""
         machine, moving = self.state.controller.machine, view.update(seconds)
         build = machine.classes, machine.settings, machine.plugboard, self.state.controller.words
-        keys = [(control.look(), self._handling(control)) for control in view.controls()]
+        self._controls[view] = controls = view.controls()
+        keys = [(control.look(), self._handling(control)) for control in controls]
         return self._changed(view, (moving, build, keys, view.dimmed, view.pointed_out))
 
     def _engrave(self, view: View, routes: list[cables.Cable], new: bool) -> bool:
@@ -119,7 +121,7 @@ class Scene:
         face.surface.set_clip(rect)
         face.surface.blit(self._backdrop.surface, rect, rect)
         view.draw(face)
-        self._draw_controls(face, view.controls())
+        self._draw_controls(face, self._controls[view])
         if view.pointed_out:
             materials.outline(face, view.box.inset(2), AMBER, 3)
         if view.dimmed:

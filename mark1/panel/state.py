@@ -59,4 +59,4 @@ def _switch_rule(operator: Operator) -> str:
             "Hold it down for more, or hold a meter's plus or minus key."
         )
     margin = operator.machine.settings.margin
-    return f"TEACH again repeats until it is right, and rehearses. The margin is {margin:g}."
+    return f"TEACH now corrects it until it is right, and then rehearses. The margin is {margin:g}."

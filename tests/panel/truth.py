@@ -121,7 +121,7 @@ class Action:
                 number(margin) == self.margin > 0
                 and (not self.steady or any(map(self.inside_margin, self.history[:count])))
             ),
-            rf"They were held to the margin of {VALUE}": lambda m: number(m) == self.margin > 0,
+            rf"The margin was {VALUE}": lambda m: number(m) == self.margin > 0,
             rf"Then {N} rehearsed cards, .* turned {N}": lambda *n: rehearsed(*n, self.after),
             rf"Now it reads {NAME}": lambda name: name == self.answer(last),
             rf"It still reads {NAME}": lambda name: (
