@@ -72,7 +72,8 @@ class DeckLoader:
         return self._remembered("deck", key, lambda: self._read(source, seed, self.options.cards))
 
     def cards(self, work: Work) -> Cards:
-        """Return the cards that RUN shows: the deck, and then the drawings."""
+        """Return the cards that RUN shows: the deck, and then the drawings that are not private."""
+        work = work.public
         key = _view(work), work.drawings, work.plain
         return self._remembered("run", key, lambda: self._with_drawings(work))
 

@@ -44,6 +44,7 @@ class Operator:
         work = machine if isinstance(machine, Work) else Work(machine, None)
         self.work = work if deck is None else replace(work, source=self.loader.accept(deck))
         self.rehearsing = True  # after each lesson, except under the plain rule
+        self.private = False  # whether new drawings are private, as an exhibit's are
         self.history = UndoHistory()
         self.most_classes = limits.CLASSES
         self.on_change: Callable[[Work, bool], None] = lambda work, replaces: None
@@ -117,7 +118,7 @@ class Operator:
         A picture that was taught before is kept under the later name.
         """
         check_known([label], self.machine.classes)
-        drawing = Drawing(as_picture(picture).copy(), label_text(label))
+        drawing = Drawing(as_picture(picture).copy(), label_text(label), private=self.private)
         if not self.machine.see([drawing.picture]).any():
             raise Mark1Error(f"the camera sees nothing. Draw first, then press TEACH {label}")
         others = [d for d in self.work.drawings if not np.array_equal(d.picture, drawing.picture)]
@@ -173,7 +174,7 @@ class Operator:
 
     def picture_of(self, label: str, number: int) -> Picture:
         """Return a picture of a class, from the deck or the drawings. Each `number` has its own."""
-        for cards in self.loader.sample(self.work), of_drawings(self.work):
+        for cards in self.loader.sample(self.work), of_drawings(self.work.public):
             if cards and len(places := np.flatnonzero(cards.labels == label)):
                 return cards.card(places[number % len(places)]).picture
         raise Mark1Error(f"there is no card of {label}: the deck has none, and none has been drawn")

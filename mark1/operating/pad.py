@@ -94,15 +94,19 @@ class Pad:
             self._retina = view, retina
         return self._retina[1]
 
-    def begin(self, point: Point, used: bool = False) -> None:
+    def begin(self, point: Point, used: bool = False) -> Stroke:
         """Begin a stroke. On a photograph, or on a card that has been `used`, take a new card."""
         if self.sheet.photograph is not None or (used and not self.erasing):
             self.clear()
-        self.put(replace(self.sheet, strokes=(*self.sheet.strokes, Stroke([point], self.erasing))))
+        stroke = Stroke([point], self.erasing)
+        self.put(replace(self.sheet, strokes=(*self.sheet.strokes, stroke)))
+        return stroke
 
-    def extend(self, point: Point) -> None:
-        if self.sheet.strokes:
-            self.sheet.strokes[-1].points.append(point)
+    def extend(self, point: Point, stroke: Stroke | None = None) -> None:
+        """Add a point to a stroke that is still on the pad, or by default to the latest one."""
+        strokes = self.sheet.strokes
+        if strokes and (stroke is None or stroke in strokes):
+            (stroke or strokes[-1]).points.append(point)
             self.version += 1
 
     def switch(self, cell: int, on: bool, dragging: bool = False) -> None:

@@ -103,7 +103,9 @@ def of_lesson(lesson: Teaching) -> list[Moment]:
     if lesson.rehearsal:
         line = moments[-1].line + sentence("rehearsal.follows")
         moments[-1] = replace(moments[-1], line=line, seconds=PAUSE_SECONDS, rehearsal_follows=True)
+        private = any(drawing.private for drawing in lesson.last.after.drawings)
         for step in lesson.rehearsal:
-            moments.append(Moment(step, wording.rehearsing(step), step.card, REHEARSED_SECONDS))
+            card = None if private else step.card
+            moments.append(Moment(step, wording.rehearsing(step), card, REHEARSED_SECONDS))
         moments.append(Moment(lesson.rehearsal[-1], wording.lesson(lesson)))
     return moments

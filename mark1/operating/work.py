@@ -26,6 +26,7 @@ class Drawing:
     picture: Picture
     label: str
     retinas: dict[Framing, Picture] = field(default_factory=dict)  # once the camera has seen it
+    private: bool = False  # it is learned and rehearsed, but never put before the camera again
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,11 @@ class Work:
     def from_decks(self) -> int:
         """How many cards the machine was shown by RUN, or before it came here."""
         return max(0, self.machine.presentations - self.by_hand)
+
+    @property
+    def public(self) -> "Work":
+        """The same work without its private drawings."""
+        return replace(self, drawings=tuple(one for one in self.drawings if not one.private))
 
     @property
     def usable_drawings(self) -> list[Drawing]:

@@ -1,4 +1,4 @@
-"""This module hands pygame's events to the controls: pointer, keyboard and dropped files."""
+"""This module hands pygame's events to the controls: mouse, fingers, keys and dropped files."""
 
 import math
 from collections.abc import Callable
@@ -17,8 +17,13 @@ from mark1.panel.dialogs.classes import ask_for_classes
 from mark1.panel.dialogs.decks import ask_for_deck
 from mark1.panel.dialogs.dialog import Dialog
 from mark1.panel.state import PanelState
+from mark1.panel.views.camera import PadControl
 
 TIP_DELAY = 0.6
+PRESSES = pygame.MOUSEBUTTONDOWN, pygame.FINGERDOWN
+LIFTS = pygame.MOUSEBUTTONUP, pygame.FINGERUP
+_MOUSE = "mouse"
+_TRACKPAD = -1  # the touch_id of fingers that only steer the mouse, as on a Mac's trackpad
 _ARROWS = {
     pygame.K_LEFT: (-1, 0),
     pygame.K_RIGHT: (1, 0),
@@ -47,34 +52,56 @@ def letter_of(event: pygame.Event) -> int:
     return int(event.key)
 
 
+def pointer_of(event: pygame.Event) -> object:
+    """Return a name for the mouse or the finger that made an event, or None if neither did.
+
+    SDL repeats the first finger's events as the mouse's. Those give None, so a tap counts once.
+    """
+    if event.type in (pygame.FINGERDOWN, pygame.FINGERMOTION, pygame.FINGERUP):
+        return None if event.touch_id == _TRACKPAD else (event.touch_id, event.finger_id)
+    if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEMOTION, pygame.MOUSEBUTTONUP):
+        return None if getattr(event, "touch", False) else _MOUSE
+    return None
+
+
+def button_of(event: pygame.Event) -> int:
+    """Return the mouse button of an event. A finger counts as the left button."""
+    return int(getattr(event, "button", pygame.BUTTON_LEFT))
+
+
 class Input:
-    """Only mouse events are heeded. SDL sends one with every touch, so a tap counts once."""
+    """Keeps track of what the mouse, each finger and the keyboard are on.
+
+    Any number of fingers can draw at once. Of the other controls, only the latest is held.
+    """
 
     def __init__(self, state: PanelState, controls: Callable[[], list[Control]]) -> None:
         self.state, self._controls = state, controls
         self.hovered: Control | None = None
-        self.held: Control | None = None
+        self.grips: dict[object, tuple[Control, Point]] = {}  # what each pointer pressed, and where
         self.focused: str | None = None  # the id of the control that the keyboard has chosen
         self.rested = 0.0  # seconds for which the pointer or the focus has stayed on one control
-        self._grabbed: Point = (0, 0)
         self._keys_down: set[int] = set()
 
-    def handle(self, event: pygame.Event, locate: Callable[[Point], Point]) -> None:
-        if event.type == pygame.MOUSEMOTION:
-            self._move(locate(event.pos))
-        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (1, 3):
-            self._press(locate(event.pos), event.button)
-        elif event.type == pygame.MOUSEBUTTONUP and event.button == 1:
-            self._move(locate(event.pos))
-            held, self.held = self.held, None
-            if held:
-                held.release()
+    @property
+    def held(self) -> Control | None:
+        """The control that was pressed last, of those that are still held down."""
+        return next((control for control, _ in reversed(self.grips.values())), None)
+
+    def handle(self, event: pygame.Event, locate: Callable[[pygame.Event], Point]) -> None:
+        if pointer := pointer_of(event):
+            if event.type in PRESSES:
+                self._press(pointer, locate(event), button_of(event))
+            else:
+                self._move(pointer, locate(event))
+            if event.type in LIFTS and button_of(event) == pygame.BUTTON_LEFT:
+                self._let_go(pointer)
         elif event.type == pygame.MOUSEWHEEL:
             if self.state.dialog:
                 self.state.dialog.turn(-event.y)
             elif control := self.pointed_at():
                 control.turn(event.y)
-        elif event.type == pygame.WINDOWLEAVE and not self.held:
+        elif event.type == pygame.WINDOWLEAVE and self.hovered is not self.held:
             self._hover(None, None)
         elif event.type == pygame.KEYDOWN:
             if event.key not in self._keys_down or event.key in _REPEATING:
@@ -99,11 +126,15 @@ class Input:
     def _find(self, wanted: str | None) -> Control | None:
         return next((control for control in self._controls() if control.id == wanted), None)
 
-    def _move(self, at: Point) -> None:
-        if self.held:
-            self.held.drag(at, self._grabbed)
-        else:
-            self._hover(next((c for c in self._controls() if c.box.holds(at)), None), at)
+    def _control_at(self, at: Point) -> Control | None:
+        return next((control for control in self._controls() if control.box.holds(at)), None)
+
+    def _move(self, pointer: object, at: Point) -> None:
+        if pointer in self.grips:
+            control, start = self.grips[pointer]
+            control.drag(at, start)
+        elif pointer == _MOUSE:
+            self._hover(self._control_at(at), at)
 
     def _hover(self, control: Control | None, at: Point | None) -> None:
         if (control and control.id) != (self.hovered and self.hovered.id):
@@ -114,19 +145,31 @@ class Input:
         if control:
             control.point(at)
 
-    def _press(self, at: Point, button: int) -> None:
+    def _press(self, pointer: object, at: Point, button: int) -> None:
+        if button not in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+            return
         if self.state.helping:
             return self.state.turn_help()
-        if self.held:
-            self.state.controller.release()
-        self.held = self.focused = None
-        self._move(at)
+        self._let_go(pointer)  # in case its lifting was never reported
+        control = self._control_at(at)
+        if self.grips and not control:
+            return  # a palm on the cabinet disturbs nobody
+        for other, (held, _) in list(self.grips.items()):
+            if not isinstance(held, PadControl):
+                self._let_go(other)
+        self.focused = None
+        self._hover(control, at)
         self.rested = -math.inf  # no tip for what has been used
-        if self.hovered and button == 3:
-            self.hovered.remove()
-        elif self.hovered:
-            self.held, self._grabbed = self.hovered, at
-            self.held.press(at)
+        if control and button == pygame.BUTTON_RIGHT:
+            control.remove()
+        elif control:
+            self.grips[pointer] = control, at
+            control.press(at)
+
+    def _let_go(self, pointer: object) -> None:
+        if pointer in self.grips:
+            control, _ = self.grips.pop(pointer)
+            control.release()
 
     def _key(self, event: pygame.Event) -> None:
         key, mod, letter = shortcut(event) or event.key, event.mod, event.unicode

@@ -149,6 +149,10 @@ class Panel:
             else:
                 self.controller.say(complaint, alarm=True)
 
-    def locate(self, position: Point) -> Point:
-        x, y = ((place + 0.5) * self.density for place in position)
+    def locate(self, event: pygame.Event) -> Point:
+        """Return the place in the layout at which the mouse or a finger made an event."""
+        if hasattr(event, "pos"):
+            x, y = ((place + 0.5) * self.density for place in event.pos)
+        else:  # a finger's place is a share of the window
+            x, y = event.x * self.surface.width, event.y * self.surface.height
         return self.scene.picture.point((x, y))

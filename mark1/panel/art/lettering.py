@@ -41,10 +41,8 @@ def fitted(text: str, face: Face, size: float, most: float, room: float) -> tupl
 @lru_cache(256)
 def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
     """Break text into lines. They end with their sentences, unless that takes more lines."""
-    lines, tidy = (
-        _packed(text.split(), size, room),
-        _packed(re.split(r"(?<=\.) ", text), size, room),
-    )
+    lines = _packed(re.findall(r"\S+", text, re.ASCII), size, room)  # a no-break space holds
+    tidy = _packed(re.split(r"(?<=[.!?]) ", text), size, room)
     fits = len(tidy) <= len(lines) and all(width(line, PROSE, size) <= room for line in tidy)
     return tidy if fits else lines
 

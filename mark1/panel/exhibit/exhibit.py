@@ -80,7 +80,7 @@ class Exhibit(Panel):
             elif event.type == pygame.MOUSEBUTTONDOWN and event.button == 1:
                 self._spoilt |= self.demonstrating
                 # The touch that ends a demonstration may begin a drawing, but presses no key.
-                held = not self.demonstrating or self.layout.pad.holds(self.locate(event.pos))
+                held = not self.demonstrating or self.layout.pad.holds(self.locate(event))
                 if held:
                     touches.append(event)
                 self._untouched = 0

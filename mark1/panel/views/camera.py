@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mark1.geometry import Point
-from mark1.operating.pad import Paper
+from mark1.operating.pad import Paper, Stroke
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, FADED, INK, IVORY, NAVY, PAPER, RUST
@@ -23,14 +23,17 @@ MOST_MARKED = 80  # characters of a page
 @dataclass
 class PadControl(Control):
     state: PanelState
+    stroke: Stroke | None = None  # each finger holds a control of its own, and so a stroke
 
     def press(self, at: Point) -> None:
         controller = self.state.controller
         used = not controller.drawing
-        controller.edit_pad().begin(self.box.share(at), used)
+        self.stroke = controller.edit_pad().begin(self.box.share(at), used)
 
     def drag(self, at: Point, start: Point) -> None:
-        self.state.controller.pad.extend(self.box.share(at))
+        controller = self.state.controller
+        if self.stroke and controller.drawing:
+            controller.pad.extend(self.box.share(at), self.stroke)
 
     def activate(self) -> None:
         ask_for_card(self.state)

@@ -79,7 +79,7 @@ class ReadoutView(View):
                 self.words("readout.doubtful" if doubtful else "readout.sure"),
                 self.words("readout.confidence", confidence=f"{self.confidence:.2f}"),
             ]
-            lines = words if short else ["  ".join(words)]
+            lines = words if short and all(words) else ["  ".join(words).strip()]
             for line, box in zip(lines, rest.grid(1, len(lines)), strict=True):
                 canvas.text(
                     line, box.centre, 14 if short else 12, BLUE if doubtful else DIM, MIDDLE, box.w

@@ -32,7 +32,7 @@ def _arrange(
     for number, (box, meter, lamp, _) in enumerate(stations if plain else []):
         if code == "one-hot" and classes > 2 and meter.h >= 90:
             # There is room for the two keys under TEACH.
-            keys[number], pair = Box.around(keys[number].centre, 102, 94).grid(1, 2, gap=4)
+            keys[number], pair = keys[number].inset(0, -23).grid(1, 2, gap=4)
             minus, plus = pair.grid(2, gap=4)
         elif meter.w < 80:  # which leaves no room beside the meter
             minus, keys[number], plus = keys[number].row(21, 0, 21, gap=1)
@@ -83,7 +83,7 @@ def _one_hot(room: Box, classes: int) -> tuple[list[Station], list[Box]]:
         for row in rows:
             lamp = Box.around(row.at(0.6, 0.5), min(high, 50), min(high, 50))
             stations.append(Station(row, Box.around(row.at(0.25, 0.5), 166, high), lamp))
-            keys.append(Box.around(row.at(0.85, 0.5), 102, min(high, 48)))
+            keys.append(Box.around(row.at(0.85, 0.5), round(0.305 * row.w), min(high, 48)))
     else:
         columns = -(-classes // 9)
         for cell in room.grid(columns, -(-classes // columns), gap=6)[:classes]:
