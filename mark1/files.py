@@ -71,11 +71,6 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 
 
-def write_csv(path: StrPath, rows: Iterable[Iterable[object]]) -> None:
-    with replacing(path) as file:
-        file.write(csv_bytes(rows))
-
-
 def checksum(path: Path) -> str:
     """Return the SHA-256 of a file's contents, in hexadecimal."""
     with path.open("rb") as file:

@@ -1,11 +1,13 @@
 """Run every experiment, and remake assets/experiments/ and the results in docs/experiments.md.
 
-The picture of a report needs Chromium on the PATH.
+Name some experiments to run only those. The picture of a report needs Chromium on the PATH.
 """
 
 import os
+import re
 import shutil
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -26,13 +28,14 @@ CHROMIUM_FLAGS = (
 
 
 def keep(picture: Path, name: str) -> None:
-    """With a palette, a plot is a third of the size."""
+    """Put a picture among the assets, with a palette, which makes it a third of the size."""
     with Image.open(picture) as image:
         small = image.convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE, dither=0)
     small.save(PICTURES / f"{name}.png", optimize=True)
 
 
 def section(name: str, results: lab.Results) -> str:
+    """Write an experiment's part of the manual."""
     file = results.file
     blocks = [f"## `{name}`: {file.title}", file.document.about]
     blocks.append(f"![{file.title}](../assets/experiments/{name}.png)")
@@ -68,14 +71,15 @@ def photograph_report(scratch: Path) -> None:
 
 
 def main() -> None:
-    sections = []
+    introduction, _, rest = PAGE.read_text("utf-8").partition(MARK)
+    sections = {text.split("`")[1]: text.strip() for text in re.split(r"(?m)^(?=## `)", rest)[1:]}
     with tempfile.TemporaryDirectory() as scratch:
-        for name in lab.EXPERIMENTS:
+        for name in sys.argv[1:] or lab.EXPERIMENTS:
             results = lab.experiment(name, Path(scratch, name))
             keep(results.folder / "plot.png", name)
-            sections.append(section(name, results))
-        introduction = PAGE.read_text("utf-8").partition(MARK)[0]
-        PAGE.write_text(introduction + MARK + "\n" + "\n\n".join(sections) + "\n", "utf-8")
+            sections[name] = section(name, results)
+        rest = "\n\n".join(sections[name] for name in lab.EXPERIMENTS)
+        PAGE.write_text(f"{introduction}{MARK}\n{rest}\n", "utf-8")
         draw_puzzles(Path(scratch))
         if shutil.which("chromium"):
             photograph_report(Path(scratch))

@@ -1,17 +1,16 @@
 """Loading the cards that `train` and `test` are given, and showing them to the camera."""
 
 from dataclasses import replace
+from functools import reduce
+from operator import add
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from mark1.cli.console import note, progress_bar
+from mark1.cli.console import progress_bar
 from mark1.errors import Mark1Error
 from mark1.stimuli import is_built_in, load_deck, open_data
 
 if TYPE_CHECKING:
-    from numpy import bool_
-    from numpy.typing import NDArray
-
     from mark1 import Deck, Machine
     from mark1.hardware.retina import Retinas
 
@@ -30,19 +29,31 @@ def load(names: list[str], seed: int, cards: int | None, tested: bool, **reading
         raise Mark1Error(f"--cards applies to built-in decks, and not to {names[0]}")
     if reading["rows"] is not None and all(map(is_built_in, names)):
         raise Mark1Error(f"--rows applies to a picture of a sheet, and not to {names[0]}")
-    decks, tests, parts = [], [], []
+    decks, works, tests, parts = [], [], [], []
     for name in names:
         if is_built_in(name):
             decks.append(load_deck(name, seed, cards))
             test = load_deck(name, seed, part="test") if tested else None
         else:
             data = open_data(name, **reading)
-            decks.append(data.deck())
+            if name.lower().endswith(".mark1work"):
+                works.append(data.deck())
+            else:
+                decks.append(data.deck())
             test = data.test_deck() if tested else None
             parts += data.parts
         if test:
             tests.append((name, test))
+    if works:
+        decks.append(_each_drawing_once(reduce(add, works)))
     return Decks(decks, tests, [*dict.fromkeys(parts)])
+
+
+def _each_drawing_once(work: "Deck") -> "Deck":
+    """Drop the copies in pupils' pooled work, such as the drawings of a handed-out set-up."""
+    cards = enumerate(zip(work.labels, work.pictures, strict=True))
+    different = {(label, drawn.shape, drawn.tobytes()): card for card, (label, drawn) in cards}
+    return replace(work[list(different.values())], classes=sorted(work.classes))
 
 
 def is_picture(name: str) -> bool:
@@ -50,14 +61,6 @@ def is_picture(name: str) -> bool:
     from mark1.stimuli.readers.files import is_one_picture
 
     return Path(name).is_file() and is_one_picture(name)
-
-
-def unknown_classes(machine: "Machine", deck: "Deck") -> list[str]:
-    """Return the deck's classes that the machine does not have."""
-    from mark1.machine.classes import label_text
-
-    known = set(map(label_text, machine.classes))
-    return [name for name in deck.classes if name not in known]
 
 
 def check_known(machine: "Machine", deck: "Deck", advice: str = "") -> None:
@@ -74,10 +77,12 @@ def known_cards(machine: "Machine", deck: "Deck") -> "Deck":
     """Return the deck without the classes that the machine lacks."""
     import numpy as np
 
-    unknown = unknown_classes(machine, deck)
-    if unknown == deck.classes:
+    from mark1.machine.classes import label_text
+
+    known = set(map(label_text, machine.classes))
+    classes = [name for name in deck.classes if name in known]
+    if not classes:
         check_known(machine, deck)
-    classes = [name for name in deck.classes if name not in unknown]
     return replace(deck[np.isin(deck.labels, classes)], classes=classes)
 
 
@@ -85,17 +90,3 @@ def see(machine: "Machine", deck: "Deck") -> "Retinas":
     """Turn the deck's pictures into retinas, under a progress bar."""
     with progress_bar("Aiming the camera"):
         return machine.see(deck.pictures, deck.ink)
-
-
-def seen_cards(machine: "Machine", retinas: "Retinas", source: str, part: str) -> "NDArray[bool_]":
-    """Tell which cards the machine was trained on, and mention any that only look like such."""
-    from mark1.stimuli.hold_out import trained_on
-
-    matches = machine.has_seen(retinas)
-    seen = trained_on(matches, source, part)
-    if (alike := int(matches.sum() - seen.sum())) and not is_built_in(source):
-        note(
-            f"Note: to the retina, {alike:,} of the {len(seen):,} cards in the {part} part of "
-            f"{source} look just like training cards. So few are taken for chance, and are scored."
-        )
-    return seen

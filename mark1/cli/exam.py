@@ -1,20 +1,25 @@
-"""The test at the end of `mark1 train`, which leaves out every card that was trained on."""
+"""Scoring for `train` and `test`, which keeps apart the cards that a machine was trained on."""
 
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1 import Deck, Machine
-from mark1.cli import data, summary
+from mark1 import Machine
+from mark1.cli import summary
+from mark1.cli.console import note
 from mark1.hardware.retina import Retinas
+from mark1.machine.classes import class_numbers, label_text
 from mark1.machine.score import Score
 from mark1.plural import counted
 from mark1.stimuli import is_built_in
+from mark1.stimuli.hold_out import trained_on
+
+Mask = NDArray[np.bool_]
 
 
 class TestCards(NamedTuple):
-    """The test cards from one source, whose `name` is as the user typed it."""
+    """The cards to score from one source, whose `name` is as the user typed it."""
 
     name: str
     part: str
@@ -22,64 +27,68 @@ class TestCards(NamedTuple):
     labels: NDArray[np.str_]
 
 
-def held_from(decks: list[Deck], retinas: Retinas, held: NDArray[np.bool_]) -> list[TestCards]:
-    """Sort the held-out cards of pooled decks by the deck that they came from."""
-    ends = np.cumsum([len(deck) for deck in decks])[:-1]
-    return [
-        TestCards(deck.name, "validation", own[mask], deck.labels[mask])
-        for deck, own, mask in zip(
-            decks, np.split(retinas, ends), np.split(held, ends), strict=True
-        )
-        if mask.any()
-    ]
-
-
 class Exam:
-    """A trained machine's score on the test cards that it has not seen, in all and by source."""
+    """One machine's answers to some cards. Those of a class that it lacks count as wrong."""
 
     def __init__(self, machine: Machine, sources: list[TestCards]) -> None:
-        self.sources, self.seen = sources, 0
-        self.scores: list[tuple[str, Score]] = []
-        for name, part, retinas, labels in sources:
-            new = ~data.seen_cards(machine, retinas, name, "test" if is_built_in(name) else part)
-            self.seen += int(np.count_nonzero(~new))
-            if new.any():
-                self.scores.append((name, machine.score(retinas[new], labels[new])))
-        self.score = _pooled([score for _, score in self.scores]) if self.scores else None
-        self.part = sources[0].part if len({one.part for one in sources}) == 1 else ""
+        self.sources = sources
+        self.seen = np.concatenate([_seen(machine, cards) for cards in sources])
+        labels = np.concatenate([cards.labels for cards in sources])
+        self.lacking = sorted({*labels.tolist()} - {*map(label_text, machine.classes)})
+        self._classes = [*machine.classes, *self.lacking]
+        self._targets = class_numbers(labels, self._classes, len(labels))
+        _, lamps, self._answers = machine.read(np.concatenate([one.retinas for one in sources]))
+        known = self._targets < len(machine.classes)
+        self._lamps_right = known.copy()
+        self._lamps_right[known] = (lamps[known] == machine.codes[self._targets[known]]).all(axis=1)
+        self.whole = self._score(slice(None))
+        self.unseen = self.score(~self.seen)
 
-    def lines(self, name_sources: bool) -> dict[str, str]:
-        """Say what the test gave, what it left out and, if asked, whose cards it used."""
-        if not self.score:
-            return {"Test": f"none: it was trained on all {counted(self.seen, 'test card')}"}
-        text = summary.score_line(self.score)
-        if self.part:
-            text += f", from the {self.part} part"
-        lines = {"Test": text}
-        if name_sources:
-            each = (f"{name}, {s.accuracy:.2%} of {s.total:,}" for name, s in self.scores)
-            lines["Tested on"] = "; ".join(each)
-        if self.seen:
-            lines["Left out"] = f"{counted(self.seen, 'test card')} that it was trained on"
+    def score(self, cards: Mask) -> Score | None:
+        """Return the score on some of the cards, or None if there are none."""
+        return self._score(cards) if cards.any() else None
+
+    def by_source(self) -> list[tuple[str, Score]]:
+        """Return the score on the unseen cards of each source that has any."""
+        origins = np.repeat(range(len(self.sources)), [len(one.labels) for one in self.sources])
+        scores = (self.score(~self.seen & (origins == n)) for n in range(len(self.sources)))
+        return [(one.name, score) for one, score in zip(self.sources, scores, strict=True) if score]
+
+    def lines(self) -> dict[str, str]:
+        """Say how the machine did on the cards that it was trained on, and on the others."""
+        lines = {}
+        if recalled := self.score(self.seen):
+            cards = counted(recalled.total, "card")
+            lines["Seen"] = f"{recalled.accuracy:.2%} right of {cards} that it was trained on"
+        if self.unseen:
+            lines["Test"] = summary.score_line(self.unseen)
+        else:
+            lines["Test"] = "none: it was trained on every one of these cards"
         return lines
 
     def as_json(self) -> dict[str, Any]:
-        about = {
-            "name": " + ".join(one.name for one in self.sources),
-            "part": self.part or None,
-            "sources": [{"name": name, **summary.score_json(one)} for name, one in self.scores],
-        }
-        return {
-            "test_accuracy": self.score.accuracy if self.score else None,
-            "test": summary.score_json(self.score) if self.score else None,
-            "seen": self.seen,
-            "tested_on": about if self.sources else None,
-        }
+        """Return the score on all the cards, how many were seen, and the score on the others."""
+        unseen = summary.score_json(self.unseen)
+        return {**summary.score_json(self.whole), "seen": int(self.seen.sum()), "unseen": unseen}
+
+    def _score(self, cards: Mask | slice) -> Score:
+        lamp_accuracy = float(self._lamps_right[cards].mean())
+        return Score(self._classes, self._targets[cards], self._answers[cards], lamp_accuracy)
 
 
-def _pooled(scores: list[Score]) -> Score:
-    """Join one machine's scores on several decks into one."""
-    targets = np.concatenate([score.targets for score in scores])
-    answers = np.concatenate([score.answers for score in scores])
-    lamps_right = sum(round(score.lamp_accuracy * score.total) for score in scores)
-    return Score(scores[0].classes, targets, answers, lamps_right / len(targets))
+def warn_if_forgetful(machine: Machine) -> None:
+    """Say so if a trained machine comes from a file that holds no memory of its cards."""
+    if machine.presentations and not len(machine.state.seen.in_order):
+        note("Note: an older mark1 saved this machine, so its training cards cannot be told apart.")
+
+
+def _seen(machine: Machine, cards: TestCards) -> Mask:
+    """Tell which cards the machine was trained on, and mention any that only look like such."""
+    matches = machine.has_seen(cards.retinas)
+    seen = trained_on(matches, cards.name, cards.part)
+    if (alike := int(matches.sum() - seen.sum())) and not is_built_in(cards.name):
+        note(
+            f"Note: to the retina, {alike:,} of the {len(seen):,} cards in the {cards.part} part "
+            "look just like training cards. So few are taken for chance, and are scored."
+        )
+    return seen

@@ -84,7 +84,10 @@ def confusion_line(score: "Score", most: int = 5) -> str:
     return ", ".join(pairs) or "nothing"
 
 
-def score_json(score: "Score") -> dict[str, Any]:
+def score_json(score: "Score | None") -> Any:
+    """Return a score's figures as a JSON object, or None if there is no score."""
+    if not score:
+        return None
     pairs = score.most_confused()
     return {
         "accuracy": score.accuracy,

@@ -1,7 +1,8 @@
 """The command `mark1 test`, which scores saved machines on cards that they have not seen."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -13,21 +14,15 @@ from mark1.cli import data, summary
 from mark1.cli.console import JsonFlag, out, print_json, progress_bar
 from mark1.cli.options import DATA_HELP, Ink, Labels, Rows
 from mark1.errors import Mark1Error
-from mark1.plural import counted
 from mark1.stimuli import is_built_in, load_deck
 
 if TYPE_CHECKING:
-    from numpy import bool_
-    from numpy.typing import NDArray
-
     from mark1 import Deck, Machine
-    from mark1.hardware.retina import Retinas
+    from mark1.cli.exam import Exam
     from mark1.machine.score import Score
 
 LISTED = 20  # misread cards that are named in text
 MOST_CLASSES = 100  # in a confusion matrix in text
-
-FindSeen = Callable[["Machine", "Retinas"], "NDArray[bool_]"]
 
 
 def test(
@@ -54,6 +49,8 @@ def test(
     as_json: JsonFlag = False,
 ) -> None:
     """Score a saved machine on a deck, or compare several."""
+    from mark1.cli.exam import Exam, TestCards, warn_if_forgetful
+
     if report and len(saved) > 1:
         raise Mark1Error("--report is for one machine at a time")
     if report:
@@ -69,135 +66,94 @@ def test(
     if known_only:
         for machine in machines.values():
             deck = data.known_cards(machine, deck)
-    # A built-in deck does not say which part it is, and data that is not split is no part.
-    find_seen = partial(
-        data.seen_cards, source=source, part=part if is_built_in(source) else deck.part
-    )
+    part_scored = part if is_built_in(source) else deck.part  # a built-in deck does not say
+    if len(saved) == 1:
+        data.check_known(machines[str(saved[0])], deck, "; --known-only leaves such cards out")
+    exams, retinas = {}, {}
+    for name, machine in machines.items():
+        if (framing := machine.settings.framing) not in retinas:
+            retinas[framing] = data.see(machine, deck)
+        if not is_built_in(source):
+            warn_if_forgetful(machine)
+        exams[name] = Exam(machine, [TestCards(source, part_scored, retinas[framing], deck.labels)])
     if len(saved) > 1:
-        _compare(machines, deck, find_seen, as_json)
+        _compare(exams, deck, as_json)
     else:
-        _test_one(str(saved[0]), machines[str(saved[0])], deck, find_seen, report, as_json)
+        _describe(name, machine, exams[name], deck, report, as_json)
 
 
-def _test_one(
-    name: str,
-    machine: "Machine",
-    deck: "Deck",
-    find_seen: FindSeen,
-    report: Path | None,
-    as_json: bool,
+def _describe(
+    name: str, machine: "Machine", exam: "Exam", deck: "Deck", report: Path | None, as_json: bool
 ) -> None:
-    """Score one machine. The details are of the unseen cards or, if there are none, of all."""
-    import numpy as np
-
-    data.check_known(machine, deck, "; --known-only leaves such cards out")
-    retinas = data.see(machine, deck)
-    seen = find_seen(machine, retinas)
-    cards = np.flatnonzero(seen if seen.all() else ~seen)
-    score = machine.score(retinas[cards], deck.labels[cards])
+    """Tell how one machine did, in detail on the unseen cards or, if there are none, on all."""
+    score = exam.unseen or exam.whole
+    cards = (~exam.seen).nonzero()[0].tolist() or range(len(deck))
     if report:
         from mark1.lab.output.report import of_score
 
-        files = [deck.file_name(card) or f"card {card + 1:,}" for card in cards.tolist()]
+        files = [deck.file_name(card) or f"card {card + 1:,}" for card in cards]
         files = [file.removeprefix(deck.name).lstrip("/\\") for file in files]
-        left_out = len(deck) - len(cards)
+        retinas, seen = exam.sources[0].retinas[cards], int(exam.seen.sum())
         title = f"{name} on {deck.name}"
-        page = of_score(title, machine, retinas[cards], score, files, left_out, bool(seen.all()))
+        page = of_score(title, machine, retinas, score, files, seen, all_seen=not exam.unseen)
         with outputs.writing(report, outputs.REPORT) as file:
             file.write(page.encode(errors="backslashreplace"))
     if as_json:
-        whole = score if len(cards) == len(deck) else machine.score(retinas, deck.labels)
         return print_json(
             {
-                **summary.score_json(whole),
-                "seen": int(seen.sum()),
-                "unseen": None if seen.all() else summary.score_json(score),
+                **exam.as_json(),
                 "part": deck.part or None,
-                "classes": whole.classes,
-                "confusion": whole.confusion.tolist(),
-                "misread": _misread(whole, deck, range(len(deck))),
+                "classes": exam.whole.classes,
+                "confusion": exam.whole.confusion.tolist(),
+                "misread": _misread(exam.whole, deck, range(len(deck))),
             }
         )
-    lines = {"Machine": summary.machine_line(machine), "Deck": summary.deck_line(deck)}
-    if seen.any():
-        recalled = score if seen.all() else machine.score(retinas[seen], deck.labels[seen])
-        known = counted(recalled.total, "card")
-        lines["Seen"] = f"{recalled.accuracy:.2%} right of {known} that it was trained on"
-    lines["Test"] = (
-        "none: it was trained on every card" if seen.all() else summary.score_line(score)
+    summary.print_lines(
+        {
+            "Machine": summary.machine_line(machine),
+            "Deck": summary.deck_line(deck),
+            **exam.lines(),
+            "Misread": summary.confusion_line(score),
+            **({"Report": str(report)} if report else {}),
+        }
     )
-    lines["Misread"] = summary.confusion_line(score)
-    if report:
-        lines["Report"] = str(report)
-    summary.print_lines(lines)
     _print_confusion(score)
-    if misread := _misread(score, deck, cards.tolist()):
+    if misread := _misread(score, deck, cards):
         _print_misread(misread)
 
 
-def _compare(
-    machines: dict[str, "Machine"], deck: "Deck", find_seen: FindSeen, as_json: bool
-) -> None:
-    """Score each machine on the cards that it has not seen, and on those that none has."""
-    import numpy as np
-
-    by_framing = {machine.settings.framing: machine for machine in machines.values()}
-    retinas = {framing: data.see(machine, deck) for framing, machine in by_framing.items()}
-    seen = [find_seen(one, retinas[one.settings.framing]) for one in machines.values()]
-    new_to_all = ~np.any(seen, axis=0)
-    # The last comparison is worth a column only where the machines have seen different cards.
-    differ = new_to_all.any() and any((own != seen[0]).any() for own in seen)
-    results, rows = [], []
-    for (name, machine), own in zip(machines.items(), seen, strict=True):
-        choices = np.ones(len(deck), bool), ~own, new_to_all
-        whole, unseen, common = _scores(machine, retinas[machine.settings.framing], deck, choices)
-        lacking = data.unknown_classes(machine, deck)
-        results.append(
-            {
-                "machine": name,
-                **(summary.score_json(whole) if whole else {}),
-                "seen": int(own.sum()),
-                "unseen": unseen and summary.score_json(unseen),
-                "unseen_by_all": common and summary.score_json(common),
-                "unknown_classes": lacking,
-            }
-        )
-        row = [name, f"{own.sum():,}", f"{(~own).sum():,}"]
-        row += [f"{unseen.accuracy:.2%}", f"{unseen.no_answer:.2%}"] if unseen else ["-", "-"]
-        if differ and common:
-            row.append(f"{common.accuracy:.2%}")
-        remarks = [summary.confusion_line(unseen, 2)] if unseen else []
-        if lacking:
-            remarks.append(f"lacks {' '.join(lacking)}")
-        rows.append([*row, "; ".join(remarks)])
+def _compare(exams: dict[str, "Exam"], deck: "Deck", as_json: bool) -> None:
+    """Tell how each machine did on the cards that it has not seen, and on those that none has."""
+    new_to_all = ~reduce(or_, (exam.seen for exam in exams.values()))
     if as_json:
-        return print_json(results)
-    heads = ["Machine", "Seen", "Tested", "Right", "No answer"]
+        return print_json(
+            [
+                {
+                    "machine": name,
+                    **exam.as_json(),
+                    "unseen_by_all": summary.score_json(exam.score(new_to_all)),
+                    "unknown_classes": exam.lacking,
+                }
+                for name, exam in exams.items()
+            ]
+        )
+    heads, rows = ["Machine", "Seen", "Tested", "Right", "No answer"], []
+    # One more column is needed only where the machines have seen different cards.
+    differ = new_to_all.any() and any((~one.seen & ~new_to_all).any() for one in exams.values())
     if differ:
         heads.append(f"Right of {new_to_all.sum():,} new to all")
+    for name, exam in exams.items():
+        row, remarks = [name, f"{exam.seen.sum():,}", "0", "-", "-"], []
+        if own := exam.unseen:
+            row[2:] = f"{own.total:,}", f"{own.accuracy:.2%}", f"{own.no_answer:.2%}"
+            remarks.append(summary.confusion_line(own, 2))
+        if differ and (common := exam.score(new_to_all)):
+            row.append(f"{common.accuracy:.2%}")
+        if exam.lacking:
+            remarks.append(f"lacks {' '.join(exam.lacking)}")
+        rows.append([*row, "; ".join(remarks)])
     summary.print_lines({"Deck": summary.deck_line(deck)})
     summary.print_table([*heads, "Misread"], rows, right=range(1, len(heads)))
-
-
-def _scores(
-    machine: "Machine", retinas: "Retinas", deck: "Deck", choices: Iterable["NDArray[bool_]"]
-) -> list["Score | None"]:
-    """Score each choice of cards. Those of a class that the machine lacks count as wrong."""
-    from mark1.machine.classes import class_numbers
-    from mark1.machine.score import Score
-
-    classes = [*machine.classes, *data.unknown_classes(machine, deck)]
-    targets = class_numbers(deck.labels, classes, len(deck))
-    _, lamps, answers = machine.read(retinas)
-    known = targets < len(machine.classes)
-    lamps_right = known.copy()
-    lamps_right[known] = (lamps[known] == machine.codes[targets[known]]).all(axis=1)
-    return [
-        Score(classes, targets[cards], answers[cards], float(lamps_right[cards].mean()))
-        if cards.any()
-        else None
-        for cards in choices
-    ]
 
 
 def _misread(score: "Score", deck: "Deck", cards: Sequence[int]) -> list[dict[str, Any]]:

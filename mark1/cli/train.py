@@ -17,11 +17,12 @@ from mark1.cli.options import DATA_HELP, Cards, Ink, Labels, Rows, with_settings
 from mark1.errors import Mark1Error, within
 from mark1.files import uninterrupted
 from mark1.hardware.presets import EPOCHS
-from mark1.stimuli import load_deck
+from mark1.stimuli import is_built_in, load_deck
 from mark1.stimuli.registry import BEYOND_SMALL_FIELDS
 
 if TYPE_CHECKING:
     from mark1 import Deck, Machine
+    from mark1.cli.exam import Exam
     from mark1.machine.report import Report
 
 
@@ -57,7 +58,7 @@ def train(
     """Train a machine on a deck, and test it."""
     import numpy as np
 
-    from mark1.cli.exam import Exam, TestCards, held_from
+    from mark1.cli.exam import Exam, TestCards, warn_if_forgetful
     from mark1.machine.seen import fingerprints
     from mark1.stimuli.hold_out import held_out
 
@@ -81,6 +82,7 @@ def train(
             tests = [(test, named)]
     deck = reduce(add, decks)
     if machine:
+        warn_if_forgetful(machine)
         if "framing" in settings:
             _remember_reframed(machine, settings["framing"], [*decks, *(one for _, one in tests)])
         machine.change(**settings)
@@ -93,15 +95,24 @@ def train(
     if film:
         filming.check(film, len(machine.classes), out)
 
-    retinas = np.concatenate([data.see(machine, one) for one in decks])
+    each_retinas = [data.see(machine, one) for one in decks]
+    retinas = np.concatenate(each_retinas)
     test_cards = [
-        TestCards(name, one.part, data.see(machine, one), one.labels) for name, one in tests
+        TestCards(
+            name, "test" if is_built_in(name) else one.part, data.see(machine, one), one.labels
+        )
+        for name, one in tests
     ]
     if validation is not None:
         seen = machine.has_seen(retinas)
         with within(deck.name):
             held = held_out(deck.labels, validation, seed, fingerprints(retinas), seen)
-        test_cards = held_from(decks, retinas, held)
+        each_held = np.split(held, np.cumsum([len(one) for one in decks])[:-1])
+        test_cards = [
+            TestCards(one.name, "validation", own[mask], one.labels[mask])
+            for one, own, mask in zip(decks, each_retinas, each_held, strict=True)
+            if mask.any()
+        ]
         deck, retinas = deck[~held], retinas[~held]
     before = machine.copy()
 
@@ -119,7 +130,10 @@ def train(
     if film:
         filming.of_training(film, before, machine, deck, report, shuffle)
     learned = machine.score(retinas, deck.labels)
-    exam = Exam(machine, test_cards)
+    exam = Exam(machine, test_cards) if test_cards else None
+    tested = exam.unseen if exam else None
+    test_parts = {"validation"} if validation else {one.part for _, one in tests}
+    part = test_parts.pop() if len(test_parts) == 1 else ""
     if learned.accuracy < 1:
         _explain_errors(report, sources[0].partition(":")[0])
     if as_json:
@@ -131,7 +145,10 @@ def train(
                 "stopped": report.stopped,
                 "train_accuracy": learned.accuracy,
                 "train": summary.score_json(learned),
-                **exam.as_json(),
+                "test_accuracy": tested.accuracy if tested else None,
+                "test": summary.score_json(tested),
+                "seen": int(exam.seen.sum()) if exam else 0,
+                "tested_on": _tested_on(exam, part) if exam else None,
                 "at_stops": machine.potentiometers.at_stops,
                 "history": [one._asdict() for one in report.history],
                 "classes": machine.classes,
@@ -147,8 +164,8 @@ def train(
             **({"Parts": ", ".join(parts)} if parts else {}),
             "Stopped": summary.report_line(report),
             "Training": summary.score_line(learned),
-            **(exam.lines(len(sources) > 1) if test_cards else {"Test": _no_test(parts)}),
-            "Misread": summary.confusion_line(exam.score or learned),
+            **(_test_lines(exam, part, len(sources) > 1) if exam else {"Test": _no_test(parts)}),
+            "Misread": summary.confusion_line(tested or learned),
             "Motors": summary.stops_line(machine),
             "Saved": str(out) if out else "no; name a file with --out",
         }
@@ -176,7 +193,28 @@ def _explain_errors(report: "Report", deck: str) -> None:
             note(f"Note: {obstacle}.")
 
 
+def _tested_on(exam: "Exam", part: str) -> dict[str, Any]:
+    """Say for the JSON whose cards the test used, with the score on each source."""
+    return {
+        "name": " + ".join(one.name for one in exam.sources),
+        "part": part or None,
+        "sources": [{"name": name, **summary.score_json(one)} for name, one in exam.by_source()],
+    }
+
+
+def _test_lines(exam: "Exam", part: str, pooled: bool) -> dict[str, str]:
+    """Say what the test gave and, if several decks were pooled, whose cards it used."""
+    lines = exam.lines()
+    if exam.unseen and part:
+        lines["Test"] += f", from the {part} part"
+    if exam.unseen and pooled:
+        each = (f"{name}, {one.accuracy:.2%} of {one.total:,}" for name, one in exam.by_source())
+        lines["Tested on"] = "; ".join(each)
+    return lines
+
+
 def _no_test(parts: list[str]) -> str:
+    """Say why there was no test, and how to get one."""
     cause = ", as the other parts have no labels" if parts else ""
     return f"none{cause}; name a deck with --test, or hold cards out with --validation 0.2"
 

@@ -1,4 +1,4 @@
-"""The experiments. Each is a run file in experiments/, and nothing more."""
+"""The list of experiments, each of which is a run file in experiments/."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,8 @@ from mark1.lab.execute import Results, run
 
 _NAMES = (
     *("alphabet", "typeface", "positions", "noise", "damage", "trainer", "bars", "left-right"),
-    *("square-circle", "formulas", "motors", "capacity", "parity", "connectedness"),
+    *("square-circle", "formulas", "motors", "rotation", "unsteady", "tolerance"),
+    *("capacity", "parity", "connectedness"),
 )
 EXPERIMENTS = {name: Path(__file__).parent / "experiments" / f"{name}.toml" for name in _NAMES}
 

@@ -55,6 +55,7 @@ class LineSummary(TypedDict):
 class PlotSummary(TypedDict):
     title: str
     x: str | None
+    map: str | None
     values: list[Value]
     lines: list[LineSummary]
 

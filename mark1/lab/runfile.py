@@ -113,7 +113,9 @@ def read(path: StrPath, seeds: int | None = None) -> RunFile:
             start = MachineSection.read(
                 {k: settings.pop(k) for k in MachineSection.model_fields if k in settings}
             )
-            check_names(settings, [*Settings.model_fields, *_MACHINE_KEYS], "setting")
+            check_names(
+                settings, [*Settings.model_fields, *_MACHINE_KEYS, *schema.MOVES], "setting"
+            )
             swept_seeds = _seeds(settings, start)
         tables = _named(document.stage)
         axes = _axes(settings, document.variant, tables)
@@ -311,19 +313,27 @@ def _combinations(
                     for one in combinations
                 ]
     combinations = varied or combinations
-    decks = dict.fromkeys(one.settings.get("deck") for one in combinations)
-    stages = {deck: _stages(tables, axes, deck) for deck in decks}
-    return [
-        Combination(one.where | where, one.settings, own)
-        for one in combinations
-        for where, own in stages[one.settings.pop("deck", None)]
-    ]
+    staged, known = [], {}
+    for one in combinations:
+        shared = {
+            key: one.settings.pop(key) for key in ("deck", *schema.MOVES) if key in one.settings
+        }
+        if repr(shared) not in known:
+            known[repr(shared)] = _stages(tables, axes, **shared)
+        staged += [
+            Combination(one.where | where, one.settings, stages)
+            for where, stages in known[repr(shared)]
+        ]
+    return staged
 
 
 def _stages(
-    tables: list[dict[str, Any]], axes: list[Axis], deck: str | None
+    tables: list[dict[str, Any]], axes: list[Axis], deck: str | None = None, **moves: float
 ) -> list[tuple[Where, tuple[Stage, ...]]]:
-    """Return the stages in every combination, with `deck` wherever `true` stands for data."""
+    """Return the stages in every combination.
+
+    `deck` goes wherever `true` stands for data, and `moves` into each stage that shows cards.
+    """
     found: list[tuple[Where, tuple[Stage, ...]]] = [({}, ())]
     wanted = [[key for key in ("train", "test", "watch") if one.get(key) is True] for one in tables]
     if deck and not any(wanted):
@@ -333,6 +343,8 @@ def _stages(
             if keys and not deck:
                 raise Mark1Error(f'{keys[0]} = true needs deck = "..." under [machine]')
             kind, filled = STAGES[_kind(table)], table | dict.fromkeys(keys, deck)
+            if issubclass(kind, ShowingStage):
+                filled = moves | filled
             versions = [(where, kind.read(one)) for where, one in _versions(filled, number, axes)]
         found = [(at | more, (*so_far, one)) for at, so_far in found for more, one in versions]
     return found

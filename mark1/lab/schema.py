@@ -28,6 +28,7 @@ MEASURED = {
     "probe": CHANCES,
 }
 NAMED = ("deck", "wiring")  # what [machine] and variants take besides settings: a name or a path
+MOVES = ("shift", "rotate")  # keys of stages, which they also take for all stages at once
 
 Names = Annotated[
     list[Annotated[str, Field(min_length=1)]],
@@ -39,7 +40,7 @@ Prose = Annotated[str, AfterValidator(cleandoc)]  # or Markdown would take an in
 
 def check_settings(settings: dict[str, Any]) -> None:
     """Check the names and types of settings. Their values can be checked only with the classes."""
-    check_names(settings, [*Settings.model_fields, *NAMED], "setting")
+    check_names(settings, [*Settings.model_fields, *NAMED, *MOVES], "setting")
     for name, value in settings.items():
         if name in NAMED and not (value and isinstance(value, str)):
             raise Mark1Error(f"{name} cannot be {value!r}: it should be a name or a path")

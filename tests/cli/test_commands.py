@@ -201,7 +201,7 @@ def test_a_name_that_is_not_text_is_refused_only_as_a_class(command):
     for folder in "A", "caf\udce9":
         Path("deck", folder).mkdir(parents=True)
         shutil.copy(E, Path("deck", folder))
-    assert re.search(r"deck/caf\S+ is not .* text; rename it", command("train", "deck").err)
+    assert re.search(r"deck.*caf\S+ is not .* text", command("train", "deck").err)
     Path("deck/caf\udce9/class-name.txt").write_bytes("café".encode())
     assert command("train", "deck", "--json").json["classes"] == ["A", "café"]
     Path("caf\udce9.toml").write_text('[machine]\nseeds = 1\n[[stage]]\ntrain = "bars"')

@@ -1,6 +1,7 @@
 """Cards that a machine was trained on never pass for a test, in a command or in a run file."""
 
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 
 import mark1
 from mark1 import lab
+from mark1.machine.seen import SeenCards
 
 DECK = mark1.load_deck("digits:358", cards=30)
 SMALL = "--a-units", 300
@@ -141,6 +143,15 @@ def test_a_data_sets_own_test_part_is_scored_whole_unless_much_of_it_was_trained
     assert ("2 of the 60 cards" in trained.err) == (not left_out)
     assert command("test", "m.mark1", "data.npz", "--json").json["seen"] == left_out
     assert run(TRAIN + TEST).rows[1]["total"] == 60 - left_out
+
+
+def test_a_machine_from_an_older_file_says_that_it_cannot_tell(command):
+    command("train", "data.npz", *SMALL, "--out", "m.mark1")
+    assert command("test", "m.mark1", "data.npz").err == ""
+    machine = mark1.Machine.load("m.mark1")
+    machine.state = replace(machine.state, seen=SeenCards())
+    machine.save("m.mark1")
+    assert "cannot be told apart" in command("test", "m.mark1", "data.npz").err
 
 
 def test_parity_has_no_cards_but_its_training_cards(command):

@@ -12,6 +12,7 @@ import mark1
 from mark1 import lab
 from mark1.lab import runfile
 from mark1.lab.solver import solve
+from tests.cards import blots
 
 
 @pytest.fixture
@@ -34,19 +35,19 @@ def test_the_list_has_every_file_and_a_slip_gets_a_hint(command):
     names = [entry["name"] for entry in command("experiment", "--json").json]
     files = Path(lab.__file__).with_name("experiments").glob("*.toml")
     assert sorted(names) == sorted(path.stem for path in files)
-    assert len(names) == 14
+    assert len(names) == 17
     assert set(names) <= set(command("experiment").out.split())
     assert "did you mean 'alphabet'?" in command("experiment", "alfabet").err
     assert command("experiment", "--seeds", 2).status == 2
 
 
-@pytest.mark.parametrize("name", list(lab.EXPERIMENTS)[:11])
+@pytest.mark.parametrize("name", list(lab.EXPERIMENTS)[:13])
 def test_an_experiment_states_its_assumptions_and_stays_within_1960(name):
     stated = {"a_units", "excitatory", "inhibitory", "threshold", "field"}
     if name != "formulas":
         stated |= {"step", "travel", "margin", "framing", "code"}
     file = runfile.read(lab.EXPERIMENTS[name])
-    assert len(file.seeds) == 20  # as the manual says
+    assert len(file.seeds) == (16 if name == "unsteady" else 20)  # as the manual says
     for combination in file.combinations:
         assert stated <= combination.settings.keys()
         assert (combination.settings["preset"], combination.settings.get("margin", 0)) == (
@@ -145,10 +146,57 @@ def test_formulas(repeat):
 
 def test_motors(repeat):
     at = repeat("motors")
-    assert at("test", step=1, travel=2) == at("test", step=16, travel=32)
-    free = at("test", step=1, travel=256)
-    assert at("test", step=1, travel=1) < free - 0.1
-    assert at("test", step=1, travel=16) == pytest.approx(free, abs=0.02)
+    free = at("test", travel=256)
+    assert at("test", travel=1) < free - 0.1
+    assert at("test", travel=16) == pytest.approx(free, abs=0.02)
+
+
+@pytest.mark.parametrize(
+    ("margin", "larger_margin", "same"), [(0, 0, True), (0.75, 0.75, False), (0.75, 3, True)]
+)
+def test_step_and_travel_scale_together_only_if_the_margin_does_too(margin, larger_margin, same):
+    retinas, labels = blots("AB", 40)
+    small = mark1.Machine("AB", step=1, travel=8, margin=margin)
+    large = mark1.Machine("AB", step=4, travel=32, margin=larger_margin)
+    for machine in small, large:
+        machine.train(retinas, labels)
+    assert np.array_equal(4 * small.weights, large.weights) == same
+
+
+def test_rotation(repeat):
+    at = repeat("rotation", seeds=1)
+    shapes = "square-circle:square,diamond"
+    assert at("test", deck=shapes, rotate=0, shift=0) > 0.9
+    assert at("test", deck=shapes, rotate=90, shift=2) == pytest.approx(0.5, abs=0.07)
+    still, turned, moved = (
+        at("test", deck="typeset:EX", rotate=rotate, shift=shift)
+        for rotate, shift in [(0, 0), (180, 0), (180, 2)]
+    )
+    assert still > turned > moved + 0.1
+
+
+def test_unsteady(write, undrawn):
+    text = lab.EXPERIMENTS["unsteady"].read_text("utf-8")
+    for name, values in ("meter_noise", [0, 4]), ("travel", [2.5, 5, 32]), ("dead_units", [0.6]):
+        text = re.sub(rf"{name} = \[.*", f"{name} = {values}", text)
+    maps = lab.run(write(text), seeds=4, jobs=1).graphs[:3]
+    one, second, ever = (np.array([line.values for line in m.lines]).mean(axis=2) for m in maps)
+    assert one[0].tolist() == [1, 1, 1]
+    assert second[0, 0] < 0.8 < second[0, 2] == ever[0, 2] == ever[1, 2] == 1
+    assert one[1, 1] >= 0.75
+    assert 0.7 < second[1, 1] < 0.9
+    assert ever[1, 1] <= 0.5
+
+
+def test_tolerance(repeat):
+    at = repeat("tolerance", seeds=1, measure="accuracy")
+    sound = at("test", backlash=0, travel=32)
+    borne = {"backlash": 16, "asymmetry": 0.6, "motor_noise": 1, "levels": 3, "meter_noise": 64}
+    for name, amount in borne.items():
+        assert at("test", travel=32, **{name: amount}) > sound - 0.035
+    for name, amount in ("backlash", 4096), ("meter_noise", 4096), ("stuck_motors", 0.97):
+        assert at("test", travel=32, **{name: amount}) < 0.6
+    assert at("train", "corrections", backlash=256) > 3 * at("train", "corrections", backlash=0)
 
 
 def test_capacity_follows_covers_count_and_end_stops_cost_some_of_it(write, undrawn):

@@ -5,6 +5,8 @@ import pytest
 
 import mark1
 from mark1 import lab
+from mark1.lab import runfile
+from mark1.lab.output import charts
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -73,3 +75,35 @@ def test_a_list_in_a_variant_is_swept_in_that_variant_alone(write):
     assert row["furthest"] == abs(trained(backlash=8)[0].weights).max()
     with pytest.raises(mark1.Mark1Error, match=r"where = { variant"):
         lab.run(write(VARIANTS + "[[plot]]\nx = 'levels'"))
+
+
+def test_moves_under_machine_reach_every_stage_that_has_none_of_its_own(write):
+    test = "[[stage]]\ntest = 'bars'\n"
+    file = runfile.read(write(f"[machine]\nrotate = [10, 20]\n{TRAIN}{test}{test}rotate = 5"))
+    turns = [[stage.rotate for stage in one.stages] for one in file.combinations]
+    assert turns == [[10, 10, 5], [20, 20, 5]]
+
+
+MAP = f"""
+[machine]
+a_units = [2, 100]
+meter_noise = [0, 1000]
+{TRAIN}
+[[plot]]
+x = "a_units"
+map = "meter_noise"
+target = [0.9, 1]
+"""
+
+
+def test_a_map_has_a_cell_for_each_pair_of_values_and_marks_its_target(write):
+    results = lab.run(write(MAP), jobs=1)
+    [axes] = charts.sweep("", results.graphs, "").axes
+    cells = {text.get_position(): text for text in axes.texts}
+    for row in results.rows:
+        cell = cells[0.5 + (row["a_units"] == 100), 0.5 + (row["meter_noise"] == 1000)]
+        assert cell.get_text() == f"{100 * row['accuracy']:.0f}"
+        assert (cell.get_weight() == "bold") == (row["accuracy"] >= 0.9)
+    assert {text.get_weight() for text in axes.texts} == {"bold", "normal"}
+    with pytest.raises(mark1.Mark1Error, match="hold any other list still"):
+        lab.run(write(MAP.replace("epochs = 3", "epochs = [1, 3]")))

@@ -49,9 +49,7 @@ def test_an_abandoned_class_does_not_spoil_the_test(collected, command):
     assert command("test", *collected).status == 0
 
 
-@pytest.mark.parametrize(
-    "as_folder", [True, pytest.param(False, marks=pytest.mark.xfail(strict=True))]
-)
+@pytest.mark.parametrize("as_folder", [True, False])
 def test_the_pool_has_each_drawing_once_and_no_abandoned_class(collected, command, as_folder):
     data = ["collected"] if as_folder else collected
     assert command("train", *data, "--out", "m.mark1", "--json").json["train"]["total"] == 4

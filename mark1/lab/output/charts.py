@@ -2,19 +2,21 @@
 
 import math
 from collections.abc import Sequence
+from itertools import cycle
 from textwrap import TextWrapper
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator, NullLocator
+from matplotlib.ticker import LogLocator, NullLocator, PercentFormatter
 from numpy.typing import NDArray
 
 from mark1 import plots
 from mark1.lab.output import wording
 from mark1.lab.output.tables import MOST_GRAPHS, Graph, Series
-from mark1.lab.schema import SHARES, YES_OR_NO
+from mark1.lab.schema import SHARES, YES_OR_NO, PublishedSection
 from mark1.lab.stages import StageOutcome, StageRunner
 from mark1.machine.machine import Machine
 from mark1.plots import figures
@@ -22,43 +24,106 @@ from mark1.plots import figures
 DASHES = ("-", "--", ":", "-.")
 MOST_LINES = len(plots.SERIES) * len(DASHES)
 MOST_PATHS = 40
+SIZES = {1: (7.2, 3.7), 2: (10, 3.7), 3: (11, 2.8)}  # by columns: inches across, and for each row
 DASHED: dict[str, Any] = {"color": plots.INK, "linewidth": 1, "linestyle": (0, (4, 3))}
 
 Keys = dict[str, Any]  # a legend: each label's artist
 
 
 def sweep(title: str, graphs: Sequence[Graph], caption: str) -> Figure:
+    """Draw a sweep's graphs in a grid, over a caption."""
     shown = graphs[:MOST_GRAPHS]
-    columns = min(len(shown), 2)
-    rows = math.ceil(len(shown) / columns)
-    labels = {tuple(line.label for line in graph.lines[:MOST_LINES]) for graph in shown}
-    legend = math.ceil(max(map(len, labels)) / 3)  # in lines of text
-    with plots.figure(
-        7.2 if columns == 1 else 10,
-        3.7 * rows + 0.6 + 0.2 * legend * (rows if len(labels) > 1 else 1),
-    ) as figure:
+    curves = [graph for graph in shown if not graph.map]
+    columns = 2 if len(shown) == 4 else min(len(shown), 3)
+    rows, (width, row_height) = math.ceil(len(shown) / columns), SIZES[columns]
+    labels = {tuple(line.label for line in graph.lines[:MOST_LINES]) for graph in curves}
+    legend = math.ceil(max(map(len, labels), default=0) / 3)  # in lines of text
+    height = row_height * rows + 0.6 + 0.2 * legend * (rows if len(labels) > 1 else 1)
+    with plots.figure(width, height) as figure:
         figure.suptitle(title)
         if any(line.formula for graph in shown for line in graph.lines):
             caption += " Large dots are counted, and thin lines are formulas."
-        if len(shown) < len(graphs) or any(len(graph.lines) > MOST_LINES for graph in shown):
+        if any(graph.target for graph in shown):
+            caption += (
+                " Pale amber cells meet their map's target, and strong ones meet every target."
+            )
+        if len(shown) < len(graphs) or any(len(graph.lines) > MOST_LINES for graph in curves):
             caption += "\nThere is not room for every line: see the tables."
         figure.supxlabel(caption, fontsize=9, color=plots.GREY)
         body = figure.add_subfigure(figure.add_gridspec()[0])
-        grid = [body.add_subplot(rows, columns, place + 1) for place in range(len(shown))]
-        legends = list(map(_draw, grid, shown))
-        if len({(axes.get_ylabel(), axes.get_yscale()) for axes in grid}) == 1:
-            lows, highs = zip(*(axes.get_ylim() for axes in grid), strict=True)
-            for axes in grid:
-                axes.set_ylim(min(lows), max(highs))
+        legends: dict[Axes, Keys] = {}
+        for place, graph in enumerate(shown, 1):
+            axes = body.add_subplot(rows, columns, place)
+            if graph.map:
+                _draw_map(axes, graph, graphs)
+            else:
+                legends[axes] = _draw(axes, graph)
+        _share_scales(list(legends))
         if len(labels) == 1:
-            _legend(body, legends[0], figure.get_figwidth(), loc="outside lower center")
+            _legend(body, next(iter(legends.values())), width, loc="outside lower center")
         else:
-            for axes, keys in zip(grid, legends, strict=True):
-                _legend(axes, keys, 4.5, loc="upper center", bbox_to_anchor=(0.5, -0.15))
+            for axes, keys in legends.items():
+                place_below = {"loc": "upper center", "bbox_to_anchor": (0.5, -0.15)}
+                _legend(axes, keys, 9 / max(columns, 2), **place_below)
     return figure
 
 
+def _share_scales(grid: list[Axes]) -> None:
+    """Give graphs of one measure the same y-axis. It is logarithmic if the figures range widely."""
+    for label in {axes.get_ylabel() for axes in grid}:
+        alike = [axes for axes in grid if axes.get_ylabel() == label]
+        least, most = min(one.dataLim.y0 for one in alike), max(one.dataLim.y1 for one in alike)
+        is_percent = isinstance(alike[0].yaxis.get_major_formatter(), PercentFormatter)
+        if 0 < 20 * least < most and not is_percent:
+            for axes in alike:
+                axes.set_yscale("log")
+                axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=12))
+                plots.plain_numbers(axes.yaxis)
+        lows, highs = zip(*(axes.get_ylim() for axes in alike), strict=True)
+        for axes in alike:
+            axes.set_ylim(min(lows), max(highs))
+
+
+def _draw_map(axes: Axes, graph: Graph, graphs: Sequence[Graph]) -> None:
+    """Draw a cell for each x and each line, with its mean written in it."""
+    means, fits = _means(graph), _fits(graph)
+    related = [one for one in graphs if one.target and (one.x, one.map) == (graph.x, graph.map)]
+    fits_all = fits & np.all([_fits(one) for one in related], axis=0)
+    measure = graph.lines[0].measure
+    shades = means if measure in SHARES else means / (np.nanmax(means, initial=0) or 1)
+    colours = plots.SIGNED(0.5 - 0.22 * np.nan_to_num(shades))
+    colours[fits], colours[fits_all] = to_rgba(plots.PALE_AMBER), to_rgba(plots.AMBER)
+    axes.pcolormesh(colours, edgecolors=plots.PAPER, linewidth=1.5)
+    for (row, column), mean in np.ndenumerate(means):
+        text = f"{100 * mean:.0f}" if measure in SHARES else wording.figure(measure, mean)
+        look: Any = {"ha": "center", "va": "center", "size": 9}
+        look["weight"] = "bold" if fits[row, column] else "normal"
+        axes.text(column + 0.5, row + 0.5, "" if np.isnan(mean) else text, **look)
+    rows = [value for line in graph.lines for value in line.where.values()]
+    axes.set_xticks(np.arange(len(graph.xs)) + 0.5, map(wording.value, graph.xs))
+    axes.set_yticks(np.arange(len(rows)) + 0.5, map(wording.value, rows))
+    axes.set(
+        title=f"{graph.title} (%)" if measure in SHARES else graph.title,
+        xlabel=graph.x_label,
+        ylabel=str(graph.map).replace("_", " ").capitalize(),
+    )
+    axes.spines[:].set_visible(False)
+    axes.tick_params(length=0)
+
+
+def _means(graph: Graph) -> NDArray[np.float64]:
+    """Return the mean over the seeds, with a row for each line and a column for each x."""
+    return np.array([_curves(line)[0] for line in graph.lines])
+
+
+def _fits(graph: Graph) -> NDArray[np.bool_]:
+    """Tell which cells of a map lie within its target."""
+    low, high = graph.target or (np.inf, np.inf)
+    return (low <= _means(graph)) & (_means(graph) <= high)
+
+
 def _legend(owner: Any, keys: Keys, inches: float, **place: Any) -> None:
+    """Add a legend in as many columns as fit into so many `inches`. One line needs none."""
     if len(keys) > 1:
         fit = max(1, int(13.5 * inches / (max(map(len, keys)) + 7)))
         columns = math.ceil(len(keys) / math.ceil(len(keys) / fit))
@@ -70,6 +135,7 @@ def _is_numeric(graph: Graph) -> bool:
 
 
 def _draw(axes: Axes, graph: Graph) -> Keys:
+    """Draw a graph's lines, or dots if its x is words, and return the keys for a legend."""
     numeric, lines, keys = _is_numeric(graph), graph.lines[:MOST_LINES], {}
     xs = np.array(graph.xs, float) if numeric else np.arange(len(graph.xs), dtype=float)
     for number, line in enumerate(lines):
@@ -92,13 +158,14 @@ def _draw(axes: Axes, graph: Graph) -> Keys:
 
 
 def _curves(line: Series) -> Any:
-    """The mean, low and high at each x. Yeses and noes have a share, but no range to speak of."""
+    """Return the mean, low and high at each x. A yes-or-no measure has only its mean."""
     keys = ["mean"] * 3 if line.measure in YES_OR_NO else ["mean", "low", "high"]
     spreads: list[Any] = line.spreads
     return np.array([[one[key] if one else np.nan for one in spreads] for key in keys])
 
 
 def _band(axes: Axes, xs: Any, line: Series, look: dict[str, Any]) -> Any:
+    """Draw the mean as a line, in a band for the middle 80% of the seeds."""
     order = np.argsort(xs)
     mean, low, high = _curves(line)[:, order]
     axes.fill_between(xs[order], low, high, color=look["color"], alpha=0.15, linewidth=0)
@@ -106,18 +173,21 @@ def _band(axes: Axes, xs: Any, line: Series, look: dict[str, Any]) -> Any:
 
 
 def _dots(axes: Axes, xs: Any, line: Series, look: dict[str, Any]) -> Any:
+    """Draw each mean as a dot, on a bar for the middle 80% of the seeds."""
     mean, low, high = _curves(line)
     axes.vlines(xs, low, high, color=look["color"], linewidth=1.5, zorder=3)
     return axes.plot(xs, mean, "o", color=look["color"], mec=plots.PAPER, markersize=7, zorder=4)[0]
 
 
 def _seeds(axes: Axes, xs: Any, line: Series, colour: str, reach: float) -> None:
+    """Draw each seed's own figure as a faint dot beside the mean."""
     for x, values in zip(xs, line.values, strict=True):
         beside = x + reach * np.linspace(0.6, 2, len(values))
         axes.plot(beside, values, ".", color=colour, alpha=0.35, markersize=5, mew=0)
 
 
 def _scale(axes: Axes, graph: Graph, xs: Any) -> None:
+    """Label the axes, and make x logarithmic where its values call for that."""
     axes.set(title=graph.title, xlabel=graph.x_label, ylabel=graph.y_label)
     axes.grid(axis="y")
     if not _is_numeric(graph):
@@ -134,13 +204,10 @@ def _scale(axes: Axes, graph: Graph, xs: Any) -> None:
         plots.whole_numbers(axes.xaxis)
     if all(line.measure in SHARES for line in graph.lines):
         plots.percentages(axes)
-    elif 0 < 20 * axes.dataLim.y0 < axes.dataLim.y1:
-        axes.set_yscale("log")
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5), numticks=12))
-        plots.plain_numbers(axes.yaxis)
 
 
 def _published(axes: Axes, graph: Graph, xs: Any) -> None:
+    """Mark each published figure, with a star or a dashed line."""
     for result in graph.published:
         if result.value is None or result.mark == "none":
             continue
@@ -153,12 +220,17 @@ def _published(axes: Axes, graph: Graph, xs: Any) -> None:
         look: dict[str, Any] = {"fontsize": 9, "textcoords": "offset points", "zorder": 6}
         if result.mark == "point" and graph.x in result.where:
             spot = xs[graph.xs.index(result.where[graph.x])], result.value
-            axes.plot(*spot, "*", color=plots.INK, mec=plots.PAPER, markersize=15, zorder=5)
-            axes.annotate(text, spot, (8, 9), ha="right", **look)
+            colour = _colour_of(result, graph)
+            axes.plot(*spot, "*", color=colour, mec=plots.INK, mew=0.6, markersize=14, zorder=5)
+            look["bbox"] = {"color": plots.PAPER, "alpha": 0.8, "pad": 0.5}
+            if spot[0] > np.median(xs):
+                axes.annotate(text, spot, (8, 9), ha="right", **look)
+            else:
+                axes.annotate(text, spot, (9, 2), ha="left", **look)
         else:
             axes.axhline(result.value, **DASHED)
             edge = axes.get_yaxis_transform()
-            means = np.array([_curves(line)[0] for line in graph.lines])[:, np.argsort(xs)]
+            means = _means(graph)[:, np.argsort(xs)]
             gaps = np.nan_to_num(abs(means - result.value), nan=1)
             right = bool(gaps[:, -2:].min() > gaps[:, :3].min())  # the end with more room
             look |= {"xycoords": edge, "ha": "right" if right else "left"}
@@ -167,8 +239,15 @@ def _published(axes: Axes, graph: Graph, xs: Any) -> None:
         axes.set_ylim(min(low, result.value - 0.05), max(high, result.value + 0.09 * (high - low)))
 
 
+def _colour_of(result: PublishedSection, graph: Graph) -> str:
+    """Return the colour of the line that a published figure is to be compared with."""
+    colours = zip(graph.lines, cycle(plots.SERIES))
+    own = (colour for line, colour in colours if line.where.items() <= result.where.items())
+    return next(own, plots.INK)
+
+
 def learning(outcomes: Sequence[StageOutcome]) -> Figure | None:
-    """Every training stage's passes, if there were any."""
+    """Draw the learning curves of all training stages, or return None if there was no pass."""
     trainings = {}
     for outcome in outcomes:
         if outcome.report and outcome.report.history:
@@ -186,7 +265,7 @@ def learning(outcomes: Sequence[StageOutcome]) -> Figure | None:
 
 
 def paths(runner: StageRunner) -> Figure | None:
-    """Some potentiometers as they moved, from the one that ends lowest to the highest."""
+    """Draw how a sample of the potentiometers moved, or return None if nothing was recorded."""
     if not (recorded := runner.paths()):
         return None
     cards, samples = recorded
@@ -220,7 +299,7 @@ def _by_sign(values: NDArray[np.float64]) -> NDArray[np.str_]:
 
 
 def potentiometers(machine: Machine) -> Figure:
-    """How many stand at each position."""
+    """Draw a histogram of the potentiometers' positions."""
     values, s = machine.weights[machine.wired], machine.settings
     reach = max(float(abs(values).max()), s.step)
     width = s.step * math.ceil(reach / s.step / 40)  # whole steps, or the bars would alternate

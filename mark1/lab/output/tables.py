@@ -92,7 +92,7 @@ class Graph:
 
     def as_json(self) -> PlotSummary:
         lines = [line.as_json() for line in self.lines]
-        return PlotSummary(title=self.title, x=self.x, values=self.xs, lines=lines)
+        return PlotSummary(title=self.title, x=self.x, map=self.map, values=self.xs, lines=lines)
 
 
 def check(file: RunFile) -> None:

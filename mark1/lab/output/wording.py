@@ -86,6 +86,8 @@ def figure(measure: str, amount: float | None) -> str:
         return "none"
     if isinstance(amount, bool):
         return "yes" if amount else "no"
+    if amount >= 100:
+        return f"{amount:,.0f}"
     if measure not in SHARES:
         return f"{amount:,.1f}".removesuffix(".0") if amount >= 1 else f"{amount:.2g}"
     return ">99.9%" if 0.999 < amount < 1 - 1e-9 else f"{amount:.1%}"  # 100% means no error
@@ -107,6 +109,8 @@ def method(summary: SweepSummary) -> str:
     text = f"Over {seeds:,} seeds: the mean, and the range of the middle 80%."
     if all(line["measure"] in YES_OR_NO for plot in summary["plots"] for line in plot["lines"]):
         text = f"Each figure is a share of {seeds:,} seeds."
+    elif all(plot["map"] for plot in summary["plots"]):
+        text = f"Over {seeds:,} seeds."
     if seeds == 1:
         text = "One seed."
     if failed:

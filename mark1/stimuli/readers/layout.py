@@ -87,13 +87,3 @@ def _of_file(path: Path, given: files.File | None, column: str) -> Parts:
         for other in [one.file for one in named if one.subject <= held[0].subject]:
             held += [one for one in stored_arrays.arrays_in(other) if one.holds_labels]
     return array_files.parts_of(held, nearby, given, column)
-
-
-def is_data(path: Path) -> bool:
-    """Say whether a file is a picture or holds cards or labels, as far as a glance can tell."""
-    file = files.one_file(path)
-    try:
-        packed = picture_files.PACKED.fullmatch(file.suffix)
-        return bool(packed or is_picture_file(path) or stored_arrays.arrays_in(file))
-    except Mark1Error:
-        return True

@@ -1,7 +1,11 @@
+from base64 import b64decode
 from html.parser import HTMLParser
+from io import BytesIO
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 
 import mark1
 from mark1 import lab
@@ -86,3 +90,19 @@ def test_results_show_in_a_notebook_as_a_plot_and_a_table(write, undrawn, epochs
     assert {"img", "table"} <= set(page.tags)
     assert not {"style", "i"} & set(page.tags)
     assert f"{results.rows[-1]['accuracy']:.1%}" in "".join(page.text)
+
+
+def test_a_sweep_shows_its_cards_counts_them_and_has_its_plot_for_a_paper(write):
+    text = (
+        "[machine]\nshift = [0, 3]\n[[stage]]\ntrain = 'left-right'\n[[stage]]\ntest = 'left-right'"
+    )
+    folder = lab.run(write(text), jobs=1).folder
+    page = Page(folder / "report.html")
+    assert "test: Answers right, on 100 test cards" in page.text
+    assert "test on left-right, framing fixed, shift 3" in page.text
+    cards = [value for name, value in page.attributes if value and "image/png" in value]
+    first = Image.open(BytesIO(b64decode(cards[0].partition(",")[2]))).convert("L")
+    assert len(cards) == 4 * 12
+    assert np.array_equal(np.asarray(first) > 127, mark1.load_deck("left-right").pictures[0])
+    assert (folder / "plot.pdf").read_bytes().startswith(b"%PDF")
+    assert "<svg" in (folder / "plot.svg").read_text("utf-8")
