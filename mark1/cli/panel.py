@@ -54,6 +54,13 @@ def panel(
             min=1, metavar="N", help=f"Seconds untouched until an exhibit starts again. [{IDLE}]"
         ),
     ] = None,
+    text: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME_OR_FILE",
+            help="An exhibit's words: en, de, es, fr or a TOML file. Repeat it to offer a choice.",
+        ),
+    ] = None,
     large_text: Annotated[bool, typer.Option("--large-text", help="Larger lettering.")] = False,
     epochs: Annotated[
         int, typer.Option(min=1, metavar="N", help="The most passes that RUN makes.")
@@ -66,8 +73,8 @@ def panel(
 ) -> None:
     """Open the front panel: draw, teach, and watch the potentiometers turn."""
     pixels = _size(size) if size else None
-    if idle and not exhibit:
-        raise Mark1Error("--idle is for an exhibit: add --exhibit")
+    if (idle or text) and not exhibit:
+        raise Mark1Error(f"{'--idle' if idle else '--text'} is for an exhibit: add --exhibit")
     if screenshot:
         if screenshot.suffix.lower() != ".png":
             raise Mark1Error(f"--screenshot {screenshot} should be the name of a .png file")
@@ -86,15 +93,17 @@ def panel(
     from mark1.operating.start import starting_operator
     from mark1.panel import capture, window
     from mark1.panel.exhibit.exhibit import Exhibit
+    from mark1.panel.exhibit.text import load
     from mark1.panel.panel import Panel
 
+    texts = load(text or [])
     options = DeckOptions(epochs, shuffle, cards, ink, labels)
     prepare = partial(starting_operator, saved, deck, options, settings, plain)
 
     def build(operator: Operator, size: tuple[int, int]) -> Panel:
         if exhibit:
-            log = platformdirs.user_log_path("mark1", appauthor=False) / "exhibit.log"
-            built: Panel = Exhibit(operator, size, idle or IDLE, log)
+            logs = platformdirs.user_log_path("mark1", appauthor=False)
+            built: Panel = Exhibit(operator, size, idle or IDLE, logs, texts)
         else:
             kept = None if frames else platformdirs.user_data_path("mark1", appauthor=False)
             built = Panel(Controller(operator), size, kept, large_text)

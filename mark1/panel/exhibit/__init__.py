@@ -1,1 +1,1 @@
-"""The panel for a museum floor: `mark1 panel --exhibit`."""
+"""This package is the panel for a museum floor: `mark1 panel --exhibit`."""

@@ -12,28 +12,12 @@ import pytest
 from PIL import Image
 
 import mark1
-from mark1.operating import decks
 from mark1.operating.operator import Operator
-from mark1.panel.exhibit import exhibit
+from mark1.panel.exhibit import logs
 from tests.operating.drawings import trained, written
+from tests.panel.exhibit.conftest import IDLE
+from tests.panel.exhibit.fingers import Fingers
 from tests.panel.looking import pixels, rest, run_to_the_end, teach
-from tests.panel.visitor import Visitor
-
-IDLE = 60
-
-
-@pytest.fixture
-def attend(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def attend(machine=None, size=(720, 405), deck="letters:AEOX"):
-        loader = decks.DeckLoader(decks.DeckOptions(epochs=3, cards=10))
-        operator = Operator(machine or mark1.Machine("AEOX"), deck, loader)
-        visitor = Visitor(exhibit.Exhibit(operator, size, IDLE, tmp_path / "logs" / "exhibit.log"))
-        visitor.send()
-        return visitor
-
-    return attend
 
 
 @pytest.mark.parametrize("size", [(720, 405), (405, 720)])
@@ -43,8 +27,9 @@ def test_random_visitors_cannot_leave_it_and_idleness_restores_it(attend, tmp_pa
     panel, rng, changed = visitor.panel, np.random.default_rng(1), False
     rest(visitor)
     first, start = pixels(visitor), panel.controller.work
-    for _ in range(120):
-        visitor.fumble(rng)
+    fingers = Fingers(visitor)
+    for turn in range(240):
+        (fingers if turn % 4 else visitor).fumble(rng)
         assert not (panel.state.closed or panel.state.dialog or panel.state.helping)
         assert panel.controller.machine.settings == machine.settings
         changed |= bool(panel.controller.work.drawings)
@@ -60,7 +45,8 @@ def test_random_visitors_cannot_leave_it_and_idleness_restores_it(attend, tmp_pa
         panel.controller.machine.weights, mark1.Machine.load("ours.mark1").weights
     )
     assert panel.controller.operator.undo() == "There is nothing to undo."
-    assert {file.name: file.read_bytes() for file in tmp_path.iterdir()} == {"ours.mark1": saved}
+    assert (tmp_path / "ours.mark1").read_bytes() == saved
+    assert {file.name for file in tmp_path.rglob("*")} == {"ours.mark1", "logs", "visits.csv"}
 
 
 def test_it_teaches_runs_explains_and_starts_again(attend):
@@ -114,7 +100,7 @@ def test_staff_leave_by_their_keys(attend):
 
 
 def test_after_an_error_it_logs_a_bounded_amount_and_starts_again(attend, tmp_path, monkeypatch):
-    monkeypatch.setattr(exhibit, "LOG_BYTES", 4000)
+    monkeypatch.setattr(logs, "ERROR_BYTES", 4000)
     visitor = attend(size=(360, 360))
     visitor.draw("E")
     with monkeypatch.context() as broken:
@@ -123,9 +109,9 @@ def test_after_an_error_it_logs_a_bounded_amount_and_starts_again(attend, tmp_pa
             visitor.panel.controller.start_or_pause()
             while visitor.panel.controller.running:
                 visitor.panel.frame([], 0.1)
-    logs = list((tmp_path / "logs").iterdir())
-    assert "ZeroDivisionError" in logs[0].read_text()
-    assert [log.stat().st_size <= 4000 for log in logs] == [True, True]
+    files = list((tmp_path / "logs").glob("exhibit.log*"))
+    assert "ZeroDivisionError" in files[0].read_text()
+    assert [log.stat().st_size <= 4000 for log in files] == [True, True]
     assert visitor.panel.controller.pad.blank
     run_to_the_end(visitor)
 
@@ -135,7 +121,7 @@ def test_after_an_error_it_logs_a_bounded_amount_and_starts_again(attend, tmp_pa
 def test_its_few_keys_are_large_and_apart(attend, size, classes):
     panel = attend(mark1.Machine(classes, a_units=512), (size[0] // 3, size[1] // 3)).panel
     controls = panel.controls()
-    assert len(controls) == len(classes) + 5
+    assert len(controls) == len(classes) + 6 + (8 if classes == "AEOX" else 0)
     assert min(min(c.box.w, c.box.h) for c in controls) * panel.layout.scale(size) >= 50
     for one, other in combinations(controls, 2):
         assert not pygame.FRect(one.box.inset(0.1)).colliderect(other.box)

@@ -1,4 +1,4 @@
-"""Several fingers can work the panel at once."""
+"""Several fingers can work the panel, or the exhibit, at once."""
 
 import numpy as np
 import pytest
@@ -6,9 +6,9 @@ import pytest
 from tests.panel.exhibit.fingers import Fingers
 
 
-@pytest.fixture(params=["panel"])
-def fingers(request, visit):
-    return Fingers(visit())
+@pytest.fixture(params=["visit", "attend"], ids=["panel", "exhibit"])
+def fingers(request):
+    return Fingers(request.getfixturevalue(request.param)())
 
 
 def strokes(panel):
