@@ -25,15 +25,16 @@ from tests.panel.visitor import FRAME, Visitor
 
 ASSETS = Path(__file__).parent.parent / "assets"
 POINTER = [(0, 0), (0, 27), (7, 21), (12, 32), (17, 30), (12, 19), (21, 19)]
-_CURVE = np.linspace(0.15, 5.6, 40)
-SMALL_E = [
-    *zip(np.linspace(0.27, 0.74, 12), np.linspace(0.5, 0.46, 12), strict=True),
-    *zip(0.5 + 0.25 * np.cos(_CURVE), 0.5 - 0.28 * np.sin(_CURVE), strict=True),
+_BOWL = np.linspace(0.5, 6.0, 36)
+SMALL_A = [
+    *zip(0.47 + 0.24 * np.cos(_BOWL), 0.5 - 0.27 * np.sin(_BOWL), strict=True),
+    *zip(np.full(6, 0.705), np.linspace(0.52, 0.26, 6), strict=True),
+    *zip(0.705 + 0.06 * np.linspace(0, 1, 12) ** 4, np.linspace(0.26, 0.78, 12), strict=True),
 ]
 
 
 def film() -> None:
-    """Teach a letter, run the deck, and then correct a small e by hand."""
+    """Teach a letter, run the deck, and then correct a small a by hand."""
     controller = Controller(mark1.Operator(mark1.Machine("AEOX"), decks.FIRST))
     controller.operator.plain = True
     panel = Panel(controller, (1600, 900))
@@ -63,17 +64,17 @@ def film() -> None:
     press("TEACH E")
     visitor.wait(2)
     press("RUN")
-    visitor.wait(1.6)
+    visitor.wait(2.6)
     visitor.each_frame = lambda: None
     finish_run(visitor)
     visitor.each_frame = expose
-    visitor.drag([panel.layout.pad.at(*point) for point in SMALL_E])
+    visitor.drag([panel.layout.pad.at(*point) for point in SMALL_A])
     visitor.wait(1.4)
-    press("up 1", until=lambda: panel.state.motion.drawn.lamps[1])
+    press("up 0", until=lambda: panel.state.motion.drawn.lamps[0])
     visitor.wait(1.2)
     press("MAGNIFY")
     visitor.wait(1)
-    for r_unit in set(np.flatnonzero(controller.snapshot.lamps).tolist()) - {1}:
+    for r_unit in set(np.flatnonzero(controller.snapshot.lamps).tolist()) - {0}:
         press(f"down {r_unit}", until=lambda r=r_unit: not panel.state.motion.drawn.lamps[r])
     visitor.wait(2.5)
     reel.save(ASSETS / "panel.gif", colours=96)

@@ -133,7 +133,7 @@ class Action:
                 sums == (signed(was[r_unit[name]]), signed(now[r_unit[name]]))
             ),
             "The sums are as they were": lambda: np.allclose(was, now),
-            "Its lamp is (on|off)": lambda lit: (
+            "That leaves its lamp (on|off)": lambda lit: (
                 corrected.read(self.retina).lamps[0, np.flatnonzero(self.pushes)[0]]
                 == (lit == "on")
             ),
