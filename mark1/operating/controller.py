@@ -334,8 +334,9 @@ class Controller:
 
     def collect(self, wait: bool = False) -> None:
         """Follow up the command under way, if it has ended or if we are to `wait` for it."""
+        patience = PATIENCE if self.running else 0
         with self.reporting_errors():
-            self.commands.finish(None if wait else PATIENCE * self.running)
+            self.commands.finish(None if wait else patience)
         self.commands.start_next()
 
     def refresh(self) -> None:

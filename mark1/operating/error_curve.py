@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class ErrorCurve:
-    """Running totals of cards and errors, noted at points that spread out as the run grows."""
+    """The curve notes running totals of cards and errors, less often as the run grows."""
 
     shown: int = 0
     errors: int = 0

@@ -20,7 +20,7 @@ REHEARSED_SECONDS = 0.22  # for each card that is shown of a rehearsal
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """One view of a step. With no `card`, the pad is before the camera."""
+    """A moment is one view of a step. With no `card`, the pad is before the camera."""
 
     step: Step
     line: Line
@@ -36,7 +36,7 @@ class Moment:
 
 
 class Playback:
-    """A list of moments, played in turn. The last one stays in view.
+    """A playback is a list of moments, played in turn. The last one stays in view.
 
     `showing` is the single showing of a card that EXPLAIN would take apart.
     """

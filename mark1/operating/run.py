@@ -26,7 +26,7 @@ FRAME_SECONDS = 0.008  # about how long the trainer works between two frames
 
 
 class Act(Enum):
-    """What made the motors run."""
+    """An act says what made the motors run."""
 
     DECK = "deck"
     CORRECTION = "correction"
@@ -36,7 +36,7 @@ class Act(Enum):
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """What became of the work while some cards were shown, of which `card` was the last."""
+    """A step is the work before and after some cards were shown. `card` was the last of them."""
 
     act: Act
     before: Work
@@ -83,7 +83,7 @@ class Step:
 
 
 class Run:
-    """Remembers its place in the cards. The work may be changed between one step and the next."""
+    """A run remembers its place in the cards. The work may be changed between its steps."""
 
     def __init__(
         self, act: Act, work: Work, cards: Cards, epochs: int = 1, shuffle: bool = True

@@ -27,7 +27,7 @@ GLIMPSES = 6  # of a rehearsal, to be watched
 
 
 class Teaching(NamedTuple):
-    """The two acts of one TEACH. In each list, every step covers the whole act so far."""
+    """This records the two acts of one TEACH. Each step covers the whole of its act so far."""
 
     correction: list[Step]
     rehearsal: list[Step]

@@ -1,4 +1,4 @@
-"""The history of changes, which can be undone and redone."""
+"""This module keeps the history of changes, so that they can be undone and redone."""
 
 from collections import deque
 from typing import NamedTuple

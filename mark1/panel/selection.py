@@ -52,7 +52,7 @@ class Selection:
 
     @property
     def runs(self) -> NDArray[np.intp]:
-        """The R-unit of each knob's run. A unit that is patched into another strays from it."""
+        """The R-unit whose cable brackets each knob. A repatched knob may feed another."""
         machine, owners = self.controller.machine, self.owners
         if (np.diff(owners) >= 0).all():
             return owners

@@ -35,8 +35,9 @@ def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: boo
     sprite.paint(sprite.box(w, h, 5), (8, 8, 9))
     sprite.paint(sprite.box(w - 3, h - 3, 4), mix(colour, BLACK, 0.58))
     cap = sprite.box(w - 3, h - 5.5, 4, y=0.6 if down else -1.3)
-    sprite.paint(cap, mix(colour, WHITE, 0.13 * hover))
-    sprite.paint(cap, RUST if colour == AMBER else BLACK, 0.09 + 0.1 * down + 0.26 * sprite.y / h)
+    sprite.paint(cap, mix(colour, WHITE, 0.13) if hover else colour)
+    shade = 0.19 if down else 0.09
+    sprite.paint(cap, RUST if colour == AMBER else BLACK, shade + 0.26 * sprite.y / h)
     if colour == AMBER:
         bulb = np.exp(-((sprite.x / w * 2.6) ** 2) - (sprite.y / h * 3) ** 2)
         sprite.paint(cap, FILAMENT, 0.6 * bulb)
@@ -145,7 +146,8 @@ def plug(scale: float, radius: float, colour: Colour, hollow: bool = True) -> Sp
     sprite.paint(sprite.disc(radius * 1.15, y=radius / 6), BLACK, 0.8, blur=radius / 2)
     sprite.paint(body, colour)
     sprite.bevel(body, radius / 2, 0.6, 0.6)
-    sprite.paint(sprite.disc(radius * 0.36), BLACK, 0.7 * hollow)
+    if hollow:
+        sprite.paint(sprite.disc(radius * 0.36), BLACK, 0.7)
     return sprite
 
 
@@ -184,8 +186,8 @@ def _symbol(strokes: list[tuple[Point, Point]], scale: float, colour: Colour) ->
 
 left = partial(_symbol, [((2, -4), (-2, 0)), ((2, 4), (-2, 0))])
 right = partial(_symbol, [((-2, -4), (2, 0)), ((-2, 4), (2, 0))])
-minus = partial(_symbol, [((-6, 0), (6, 0))])
-plus = partial(_symbol, [((-6, 0), (6, 0)), ((0, -6), (0, 6))])
+minus = partial(_symbol, [((-5, 0), (5, 0))])
+plus = partial(_symbol, [((-5, 0), (5, 0)), ((0, -5), (0, 5))])
 
 
 def slide(scale: float, on: bool, hover: bool) -> Sprite:
@@ -197,7 +199,7 @@ def slide(scale: float, on: bool, hover: bool) -> Sprite:
         sprite.paint(sprite.box(33, 12, 6), mix(AMBER, RUST, 0.35), 0.95 + sprite.y / 30)
     button = sprite.disc(7.6, 10.5 if on else -10.5)
     sprite.paint(button - 1, BLACK, 0.6, blur=2)
-    sprite.paint(button, mix(STEEL, WHITE, 0.2 + 0.4 * hover))
+    sprite.paint(button, mix(STEEL, WHITE, 0.6 if hover else 0.2))
     sprite.bevel(button, 3, 0.6, 0.6)
     return sprite
 
@@ -231,6 +233,6 @@ def signed_bulb(scale: float, pitch: float, weight: float) -> Sprite:
     sprite.paint(sprite.disc(pitch * 0.4), GLASS)
     sprite.paint(glass, mix((128, 124, 116), colour, min(1.6 * strength, 1)))
     if strength > 0.3:
-        for angle in (math.pi / 2, 0)[: 1 + (weight > 0)]:
+        for angle in [math.pi / 2, 0] if weight > 0 else [math.pi / 2]:
             sprite.paint(sprite.ray(angle, -pitch * 0.2, pitch * 0.2, pitch * 0.11), BLACK, 0.85)
     return sprite

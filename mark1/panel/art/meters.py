@@ -1,4 +1,4 @@
-"""Centre-zero meters: a round-scale one where there is room, and an edgewise one where not."""
+"""These functions draw centre-zero meters: round ones if there is room, or else edgewise ones."""
 
 import math
 
@@ -29,7 +29,7 @@ def meter(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
 
 
 def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
-    """A band of colour follows the needle, so that the figure can lie over the scale."""
+    """Draw an edgewise meter. A band of colour shows the needle even under the figure."""
     w, h, (x, y) = round(box.w), round(box.h), box.centre
     canvas.put(box.centre, _edgewise_face, w, h)
     face, swing = box.inset(_edgewise_rim(h)), deflection * _edgewise_reach(w, h)
@@ -37,7 +37,9 @@ def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     canvas.fill(band, AMBER if swing > 0 else BLUE, 0.6)
     if h >= 26 or not figure:  # on a small meter it would pass for a comma
         canvas.put((x + swing, y), _edgewise_needle, h, bool(figure))
-    size = min(17, face.h * 0.84) / canvas.layout.text_size ** (h < 30)
+    size = min(17, face.h * 0.84)
+    if h < 30:  # a small meter has no room for larger text
+        size /= canvas.layout.text_size
     canvas.text(
         figure, (x, y - face.h * (0.13 if h >= 26 else 0.04)), size, INK, MIDDLE, face.w - 2
     )
@@ -67,13 +69,13 @@ def _round(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
 
 
 def _movement(w: float, h: float) -> tuple[float, float]:
-    """How far the pivot lies below the meter's middle, and the radius of the scale."""
+    """Return how far the pivot lies below the meter's middle, and the radius of the scale."""
     radius = (w / 2 - 20) / math.sin(_SWING)
     return radius - h * 0.36 + 7, radius
 
 
 def _sill(h: float) -> float:
-    """Where the cover over the movement begins."""
+    """Return where the cover over the movement begins."""
     return h / 2 - max(18, (h - 28) / 3.6)
 
 
@@ -166,7 +168,7 @@ def _edgewise_face(scale: float, w: float, h: float) -> Sprite:
 
 
 def _edgewise_needle(scale: float, h: float, short: bool) -> Sprite:
-    """A short one keeps clear of the figure."""
+    """Paint the needle. A short one keeps clear of the figure."""
     sprite, foot = Sprite(12, h, scale), h / 2 - _edgewise_rim(h) - 1
     top = h * 0.24 if short else -foot
     sprite.paint(sprite.line((2, top), (2, foot), 2), BLACK, 0.2, blur=2)

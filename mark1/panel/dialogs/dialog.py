@@ -20,7 +20,7 @@ SAMPLES = 4  # the most pictures in a preview
 
 
 class Preview(NamedTuple):
-    """What a choice shows besides its text."""
+    """A preview is what a choice shows besides its text."""
 
     pictures: Sequence[Picture]
     note: str = ""
@@ -59,7 +59,7 @@ class _PictureKey(Key):
 
 @dataclass
 class Dialog:
-    """`keys` maps legends to actions. Enter presses the first of them, and Escape the last."""
+    """A dialog's `keys` map legends to actions. Enter presses the first, and Escape the last."""
 
     title: str
     text: str

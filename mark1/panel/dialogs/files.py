@@ -143,7 +143,8 @@ def offer_earlier_work(state: PanelState, autosave: Autosave, path: Path) -> Non
     def resume(operator: Operator) -> str:
         # It is read afresh, since another window may add to it while the question stands.
         line = files.resume(operator, autosave.read(path))
-        operator.plain |= asked_for_plain
+        if asked_for_plain:
+            operator.plain = True
         return line
 
     asked_for_plain = state.controller.work.plain

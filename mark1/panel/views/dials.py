@@ -22,7 +22,7 @@ PROCEDURES = {"correct": "CORRECT", "forced": "FORCE", "spontaneous": "ON ITS OW
 
 
 class Setting(NamedTuple):
-    """One dial. If `values` maps each value to a line, all of those lines are listed."""
+    """A setting is one dial. If `values` maps each value to a line, all the lines are listed."""
 
     name: str  # as in the machine's settings
     legend: str

@@ -74,7 +74,7 @@ class RecorderView(View):
         canvas.line([*(place(*point) for point in curve.points), pen], 1.9, NAVY)
         canvas.fill(Box(pen[0], pen[1] - 0.7, self._sheet.right - pen[0], 1.4), BAKELITE, 0.6)
         canvas.put(pen, fittings.plug, 3.6, NAVY)
-        canvas.text(caption(curve), (plot.right, plot.y - 14), 13, INK, RIGHT, plot.w - 14)
+        canvas.text(caption(curve), (plot.right, plot.y - 14), 13, INK, RIGHT, plot.w - 22)
 
 
 def caption(curve: ErrorCurve) -> str:
