@@ -81,7 +81,9 @@ def lettering(text: str, face: Face, pixels: float, colour: Colour) -> pygame.Su
         for index, part in enumerate(run if gap else [run]):
             glyphs = setter.render(part, True, colour)
             left = setter.size(run[: index + 1])[0] - glyphs.width + index * gap if gap else 0
-            corner = start + left, baseline - setter.get_ascent()
+            # The baseline is pushed down by an accent that rises above the font's ascent.
+            tops = [metrics[3] for metrics in setter.metrics(part) if metrics]
+            corner = start + left, baseline - max([setter.get_ascent(), *tops])
             large.blit(glyphs, corner, None, pygame.BLEND_RGBA_MAX)
         start += setter.size(run)[0] + gap * len(run)
     return pygame.transform.smoothscale(large, (columns, rows))

@@ -10,6 +10,7 @@ import pytest
 
 import mark1
 from mark1.panel.art import canvas
+from mark1.panel.art.typefaces import LEGEND, PROSE
 from mark1.panel.exhibit import text
 from mark1.panel.exhibit.views import LargeExplanation, ShownReadout
 from tests.panel.exhibit.conftest import IDLE
@@ -162,3 +163,10 @@ def test_every_sentence_fits(attend, language, size, monkeypatch):
     keys |= check_screen(visitor, probe)
     settings = {"language.based_on", "language.thousands"}
     assert {key for key, said in ENGLISH.items() if said} - keys == settings
+
+
+@pytest.mark.parametrize("face", [LEGEND, PROSE])
+def test_a_capital_with_an_accent_stands_on_the_line(face):
+    inks = [canvas.lettering(one, face, 40, (0, 0, 0)).get_bounding_rect(128) for one in "EÉÄÑÎ"]
+    assert len({ink.bottom for ink in inks}) == 1
+    assert all(0 < ink.top < inks[0].top for ink in inks[1:])
