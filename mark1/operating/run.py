@@ -95,10 +95,11 @@ class Run:
     def advance(self, before: Work, count: int) -> Step:
         """Show the work's machine the next `count` cards."""
         began, usual = time.perf_counter(), before.machine.settings
-        rule = usual.model_copy(update={"margin": 0.0, "shake": 0.0}) if before.plain else usual
-        self.machine.state = replace(before.machine.state, settings=rule)
+        self.machine.state = before.machine.state
+        if before.plain:
+            self.machine.state = _with_rule(before.machine, 0, 0).state
         shown = self.training.advance(count)
-        (machine := self.machine.copy()).state = replace(self.machine.state, settings=usual)
+        machine = _with_rule(self.machine, usual.margin, usual.shake)
         after = before.trained_to(machine, shown.right, from_deck=self.act is Act.DECK)
         cards, pulsed = len(shown.cards), bool(shown.corrected.any())
         card = self.cards.card(shown.cards[-1])
@@ -122,6 +123,13 @@ def same_knobs(one: Machine, other: Machine) -> bool:
     )
 
 
+def _with_rule(machine: Machine, margin: float, shake: float) -> Machine:
+    """Return a copy with another margin and shake. `Machine.change` is too slow for each frame."""
+    settings = machine.settings.model_copy(update={"margin": margin, "shake": shake})
+    (changed := machine.copy()).state = replace(machine.state, settings=settings)
+    return changed
+
+
 def _needed_margin(before: Work, card: Card, after: Machine) -> bool:
     """Return whether one showing of a card would have gone otherwise with no margin.
 
@@ -129,8 +137,8 @@ def _needed_margin(before: Work, card: Card, after: Machine) -> bool:
     """
     if not before.margin:
         return False
-    (twin := before.machine.copy()).change(margin=0)
-    twin.train(card.retina, [card.label], epochs=1)
+    twin = _with_rule(before.machine, 0, before.machine.settings.shake)
+    twin.training(card.retina, [card.label]).advance(1)
     return not same_knobs(twin, after)
 
 
