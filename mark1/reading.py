@@ -9,22 +9,36 @@ from numpy.typing import NDArray
 
 from mark1 import camera
 from mark1.camera import Character, Polarity
+from mark1.camera.filters import pen_width
 from mark1.machine.classes import Label
+from mark1.machine.confidence import DOUBTFUL, is_doubtful
 from mark1.machine.machine import Machine
+
+Lines = list[list[Character]]
 
 NO_INK = "the camera sees no ink"
 TIE = "the best two classes tie"
 SEVERAL = "it shows several characters; use `mark1 read`"
-
 UNREAD = "?"  # stands in the text for a character with no answer
+
+# Marks that a machine of letters and digits passes over.
 DASH = 2.7  # times as long as it is wide
-BLOT = 0.72  # of its box: what is more solid is a blot, or a hole in the page
 TICK = 0.52  # of the height of its line: a shorter upright stroke is no 1
-LOW = 0.3  # of the height of its line: a smaller mark is no letter
+LOW = 0.35  # of the height of its line: a smaller mark is no letter
+BLOT = 0.72  # of its box: what is more solid is a blot, or a hole in the page
+BROAD, RINGS = 1.5, 5  # a binding is this many times as broad as the pen, and has so many rings
+
+WIDEST, WIDEST_M = 1.1, 1.6  # times its height: the usual width of a letter, and of an M or a W
+
+# Telling a word from a drawing in several parts.
 PLAINLY_MANY = 6  # so many characters in a line are a word, however they look
 ALIKE = 0.55  # of the tallest: the least height of the characters of a shorter one
 IN_ROWS = 0.7  # the least share of the parts that stand in rows; a face has two of three
 WORD = 2.0  # the points that make a word; chosen on real handwriting
+
+# A page is turned if its characters then gain this much confidence: on average, and in all.
+TURN_GAIN, TURN_TOTAL = 0.15, 0.6
+SAMPLE = 100  # characters that are tried each way up
 
 
 class Answer(NamedTuple):
@@ -37,6 +51,8 @@ class Answer(NamedTuple):
 
 
 class ReadCharacter(NamedTuple):
+    """One character of a page, and the machine's answer to it."""
+
     label: Label | None
     box: tuple[int, int, int, int]  # left, top, right and bottom, in the upright picture's pixels
     confidence: float
@@ -44,20 +60,33 @@ class ReadCharacter(NamedTuple):
 
 
 class Page(NamedTuple):
-    """The text, with its spaces and line breaks, and its characters in the same order."""
+    """The text of a page, and the characters that the machine was shown, in the same order.
+
+    Spaces, line breaks, points, commas and minus signs are in the text only.
+    """
 
     text: str
     characters: list[ReadCharacter]
+
+    @property
+    def marked(self) -> str:
+        """The text, with brackets round each doubtful character."""
+        parts, rest = [], self.text
+        for one in self.characters:
+            before, name, rest = rest.partition(_name(one.label))
+            parts += [before, f"[{name}]" if is_doubtful(one.confidence) else name]
+        return "".join(parts) + rest
 
     def __repr__(self) -> str:
         return f"<Page {self.text!r}>"
 
 
 def classify(machine: Machine, pictures: Any, ink: Polarity | None = None) -> list[Answer]:
-    """An answer for each picture. One that is unreadable, or plainly a word, gets no label."""
-    framing = machine.settings.framing
-    # Where the place of the ink is the point, two marks are one pattern.
-    retinas, causes, crowded = camera.look(pictures, framing, ink, count=framing != "fixed")
+    """Return an answer for each picture. One that is unreadable, or a word, gets no label."""
+    pictures = camera.several(pictures)
+    retinas, causes, crowded, unclear = camera.look(pictures, machine.settings.framing, ink)
+    for n in unclear:
+        retinas[n] = _in_familiar_tone(machine, pictures[n], retinas[n])
     found = zip(
         machine.predict(retinas), machine.confidence(retinas).tolist(), retinas, strict=True
     )
@@ -65,61 +94,159 @@ def classify(machine: Machine, pictures: Any, ink: Polarity | None = None) -> li
         Answer(label, sure, None if label is not None else TIE if retina.any() else NO_INK)
         for label, sure, retina in found
     ]
-    for n, split in crowded.items():
-        if _is_word(machine, split(), answers[n].confidence):
-            answers[n] = Answer(None, 0.0, SEVERAL)
+    if machine.settings.framing != "fixed":  # where place is the point, two marks are one pattern
+        for n, split in crowded.items():
+            if _is_word(machine, split(), answers[n].confidence):
+                answers[n] = Answer(None, 0.0, SEVERAL)
     for n, cause in causes.items():
         answers[n] = Answer(None, 0.0, cause, unreadable=True)
     return answers
 
 
+def _in_familiar_tone(
+    machine: Machine, picture: Any, guess: NDArray[np.bool_]
+) -> NDArray[np.bool_]:
+    """Return the retina of a picture that does not plainly show which tone is its ink.
+
+    Each tone is tried. One that the machine was trained on wins. Failing that, the camera's
+    `guess` stands, unless the machine doubts it and is sure of the other tone.
+    """
+    retinas = np.array([guess, *(machine.see([picture], tone)[0] for tone in ("dark", "light"))])
+    seen, sure = machine.has_seen(retinas), machine.confidence(retinas) >= DOUBTFUL
+    return np.asarray(retinas[np.argmax(2 * seen + sure)])
+
+
 def read(machine: Machine, picture: Any, ink: Polarity | None = None) -> Page:
-    """Show the machine each character of a word or a page of separated writing, in turn."""
+    """Show the machine each character of a word or a page of separated writing, in turn.
+
+    The pages of a TIFF are read one after another, with a blank line between them.
+    """
+    pages = [read_page(machine, page, ink) for page in camera.pages_of(picture)]
+    return Page("\n\n".join(page.text for page in pages), [c for p in pages for c in p.characters])
+
+
+def read_page(machine: Machine, picture: Any, ink: Polarity | None = None) -> Page:
+    """Read one page, turning it first if the machine finds it far clearer another way up."""
     names = [str(label) for label in machine.classes]
-    wordy = max(map(len, names)) > 1  # such as "ellipse": drawings of any width, and not letters
-    lines = camera.find_characters(picture, None if wordy else partial(_judge, machine), ink)
-    if lines and not wordy and all(name.isalnum() for name in names):
-        lines = _only_letters(lines)
-    found = [one for line in lines for one in line]
+    if max(map(len, names)) > 1:  # such as "ellipse": drawings of any width, and not letters
+        lines = camera.find_characters(picture, None, ink)
+        lines = [
+            [one._replace(after_space=True, sign="") for one in line if one.sign in ("", "-")]
+            for line in lines
+        ]
+        return _answered(machine, lines)
+
+    def turned(turns: int) -> Page:
+        lines = camera.find_characters(picture, partial(_likeness, machine), ink, turns=turns)
+        if all(name.isalnum() for name in names):
+            lines = _only_letters(lines)
+        # A sign that the machine has a class for is the machine's to read.
+        lines = [
+            [one._replace(sign="") if one.sign in names else one for one in line] for line in lines
+        ]
+        return _answered(machine, lines)
+
+    page = turned(0)
+    if len(page.characters) < 2:  # by itself, a 6 cannot be told from a 9 that is upside down
+        return page
+    cards = np.array([one.picture for one in page.characters[:SAMPLE]])
+    each_way = [_confidence(machine, np.rot90(cards, turns, (1, 2))).mean() for turns in range(4)]
+    others = [turned(turns) for turns in (1, 2, 3) if each_way[turns] > each_way[0] - 0.1]
+    best = max(others, key=_clearness, default=page)
+    gain, count = _clearness(best) - _clearness(page), min(len(best.characters), len(cards))
+    return best if gain > TURN_GAIN and gain * count > TURN_TOTAL else page
+
+
+def _answered(machine: Machine, lines: Lines) -> Page:
+    """Show the machine each character that is not a sign, and put the text together."""
+    found = [one for line in lines for one in line if not one.sign]
     retinas = machine.see(np.array([one.picture for one in found]), "dark")
     answers = zip(
         found, machine.predict(retinas), machine.confidence(retinas).tolist(), strict=True
     )
     characters = [ReadCharacter(label, one.box, sure, one.picture) for one, label, sure in answers]
-    labels = (UNREAD if one.label is None else str(one.label) for one in characters)
+    names = (_name(one.label) for one in characters)
     rows = (
-        "".join(" " * (wordy or one.after_space) + next(labels) for one in line) for line in lines
+        "".join((" " if one.after_space else "") + (one.sign or next(names)) for one in line)
+        for line in lines
     )
     return Page("\n".join(row.lstrip(" ") for row in rows), characters)
 
 
-def _judge(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
+def _name(label: Label | None) -> str:
+    return UNREAD if label is None else str(label)
+
+
+def _clearness(page: Page) -> float:
+    """Return the mean confidence of a page, less a little if its writing runs down a column."""
+    mean = sum(one.confidence for one in page.characters) / max(len(page.characters), 1)
+    is_column = len(page.characters) < 1.5 * len(page.text.splitlines())
+    return mean - 0.2 if is_column else mean
+
+
+def _confidence(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """Return how sure the machine is of each of these characters."""
     return machine.confidence(machine.see(pictures, "dark"))
 
 
-def _only_letters(lines: list[list[Character]]) -> list[list[Character]]:
-    """A machine of letters and digits could only misread a dash, a comma, a tick or a blot."""
-    heights = [[one.height for one in line] for line in lines]
-    on_page = np.percentile(np.concatenate(heights), 75)
+def _likeness(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
+    """Judge how much each picture is like one whole character, to tell the camera where to cut.
+
+    Framing squeezes two characters that touch into one square, where they may pass for a third.
+    So an answer counts for less if its picture is too wide for it.
+    """
+    retinas, inked = machine.see(pictures, "dark"), pictures < 128
+    shapes = inked.any(axis=1).sum(axis=1) / np.maximum(inked.any(axis=2).sum(axis=1), 1)
+    names = map(_name, machine.predict(retinas))
+    widest = [WIDEST if name.isalnum() and name not in "MWmw" else WIDEST_M for name in names]
+    excess = np.maximum(shapes - widest, 0)
+    return np.asarray(np.maximum(machine.confidence(retinas), 0.04) * np.exp(-4 * excess))
+
+
+def _only_letters(lines: Lines) -> Lines:
+    """Leave out the ticks, dashes, blots and bindings that a machine of letters would misread."""
+    found = [one for line in lines for one in line if not one.sign]
+    if not found:
+        return []
+    on_page, binding = np.percentile([one.height for one in found], 75), _binding(found)
     kept = []
-    for line, own in zip(lines, heights, strict=True):
-        usual = np.percentile(own, 75) if len(line) > 2 else max(on_page, *own)
-        kept.append([one for one in line if _may_be_letter(one, usual)])
-    return [line for line in kept if line]
+    for line in lines:
+        heights = [one.height for one in line if not one.sign]
+        usual = np.percentile(heights, 75) if len(heights) > 2 else max(on_page, *heights)
+        line = [one for one in line if one.box not in binding]
+        kept.append([one for one in line if one.sign or _may_be_letter(one, usual)])
+    return [line for line in kept if not all(one.sign for one in line)]
+
+
+def _binding(found: list[Character]) -> set[tuple[int, int, int, int]]:
+    """Return the boxes of a spiral binding: a row of broad marks, all alike, beside the writing."""
+    pens = np.array([pen_width(one.picture < 128) * max(one.width, one.height) for one in found])
+    boxes, is_broad = np.array([one.box for one in found]), pens > BROAD * np.quantile(pens, 0.3)
+    low, high = boxes[~is_broad, :2].min(axis=0), boxes[~is_broad, 2:].max(axis=0)
+    beside = boxes[is_broad & ((boxes[:, 2:] < low) | (boxes[:, :2] > high)).any(axis=1)]
+    sizes = beside[:, 2:] - beside[:, :2]
+    if len(beside) < RINGS or np.any(sizes.std(axis=0) > 0.1 * sizes.mean(axis=0)):
+        return set()
+    return set(map(tuple, beside.tolist()))
 
 
 def _may_be_letter(one: Character, usual_height: float) -> bool:
+    """Say whether a mark has the size and build of the writing round it."""
     if one.height > DASH * one.width:
         return one.height >= TICK * usual_height
     inked = one.picture < 128
     fill = inked.sum() / max(inked.any(axis=0).sum() * inked.any(axis=1).sum(), 1)
-    blot = fill > BLOT and 1.5 * one.width > one.height
-    return not blot and LOW * usual_height <= max(one.height, one.width) <= DASH * one.height
+    is_blot = fill > BLOT and 1.5 * one.width > one.height
+    return not is_blot and LOW * usual_height <= max(one.height, one.width) <= DASH * one.height
 
 
-def _is_word(machine: Machine, lines: list[list[Character]], as_a_whole: float) -> bool:
-    """A drawing may be in parts too. Those of a word are alike in height and stand in a row that
-    is long, or has wide gaps, or is read with more confidence in parts than as a whole."""
+def _is_word(machine: Machine, lines: Lines, as_a_whole: float) -> bool:
+    """Say whether these parts are a word, and not one drawing.
+
+    The parts of a word are alike in height. They stand in a row that is long, or has wide gaps,
+    or is read with more confidence in parts than the machine has in it `as_a_whole`.
+    """
+    lines = [[one for one in line if not one.sign] for line in lines]
     if max(map(len, lines), default=0) >= PLAINLY_MANY:
         return True
     boxes = [np.array([one.box for one in line]) for line in lines]
@@ -132,5 +259,7 @@ def _is_word(machine: Machine, lines: list[list[Character]], as_a_whole: float) 
         return False  # the rays of a sun
     left, _, right, _ = max(rows, key=len).T
     length, gap = (right.max() - left.min()) / tallest, np.median(left[1:] - right[:-1]) / tallest
-    in_parts = _judge(machine, np.array([one.picture for line in lines for one in line])).mean()
+    in_parts = _confidence(
+        machine, np.array([one.picture for line in lines for one in line])
+    ).mean()
     return bool(length + 2 * gap + in_parts - as_a_whole > WORD)

@@ -31,8 +31,8 @@ def test_a_photographed_page_is_read_with_its_spaces_and_line_breaks(machine):
     assert [one.confidence for one in page.characters] == machine.confidence(shown).tolist()
 
 
-def test_a_machine_of_letters_passes_over_punctuation(machine):
-    assert mark1.read(machine, on_white(writing("HE-LO."))).text.replace(" ", "") == "HELO"
+def test_a_machine_of_letters_keeps_punctuation(machine):
+    assert mark1.read(machine, on_white(writing("HE-LO."))).text.replace(" ", "") == "HE-LO."
 
 
 def test_a_machine_of_letters_passes_over_punched_holes_and_the_ticks_of_a_form(machine):

@@ -1,35 +1,43 @@
-"""The camera: from pictures of any kind to what the 400 photocells see.
+"""The camera, which turns pictures of any kind into what the 400 photocells see.
 
-A picture visits each stage once:
+Every picture goes through the same stages, each in a file of its own:
 
-    loading -> pasted -> polarity -> paper -> ruled_lines -> ink -> stray_marks -> framing
+    opening, loading   a file, a Pillow image or an array becomes upright grey
+    paper              the sheet is cut out from the desk
+    polarity           the ink is found to be the dark tone or the light one
+    light              shadows are taken out
+    rules              ruled lines and boxes are rubbed out
+    ink                strokes are told from grain
+    dust, or page/     one drawing is picked out, or a page is split into characters
+    framing/           the drawing is centred and scaled, and lights the retina
 
-A page of writing goes from `paper` to `page`, which gives a picture of each character.
+`pipeline.py` joins the stages from paper to ink. Small cards that are clean already skip them.
 
 A picture's retina depends on that picture alone, but for one thing: which tone is the ink is
 decided once for a whole array or deck.
 """
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mark1.camera import paper, polarity
+from mark1.camera import polarity
 from mark1.camera.batches import Batch, stacked
+from mark1.camera.clean_cards import SMALL, clean_ink
 from mark1.camera.deck_polarity import sample_votes, usual_polarity, with_polarity
+from mark1.camera.dust import only_drawing
 from mark1.camera.filters import Mask
 from mark1.camera.framing import frame
-from mark1.camera.ink import find_ink
-from mark1.camera.loading import grey, load
-from mark1.camera.opening import check_size, is_picture_file
+from mark1.camera.light import THUMBNAIL
+from mark1.camera.loading import exposed, grey, is_below_zero, load
+from mark1.camera.opening import check_size, is_picture_file, pages_of
 from mark1.camera.page import Character, Judge, may_be_several, split
 from mark1.camera.pictures import PictureFile, is_retinas, several
+from mark1.camera.pipeline import clean
 from mark1.camera.polarity import Polarity, checked
-from mark1.camera.ruled_lines import rub_out_rules
-from mark1.camera.stray_marks import without_stray_marks
 from mark1.errors import UnreadablePictures, within
 from mark1.hardware.settings import SIDE, Framing
 from mark1.threads import in_parallel
@@ -45,42 +53,45 @@ __all__ = [
     "is_retinas",
     "load",
     "look",
+    "pages_of",
     "see",
+    "several",
     "usual_polarity",
     "with_polarity",
 ]
 
-PAGE = 2048  # a larger page is averaged down to this
+PAGE = 2048  # pixels: a larger page is averaged down to this
 
 
 class Exposure(NamedTuple):
-    """The retinas, and what is odd about some of the pictures, by their places."""
+    """The retinas of some pictures, and what is odd about any of them, by its place."""
 
     retinas: Mask
-    causes: dict[int, str]  # why they cannot be read
-    crowded: dict[int, Callable[[], list[list[Character]]]]  # how to split them
+    causes: dict[int, str]  # why a picture cannot be read
+    crowded: dict[int, Callable[[], list[list[Character]]]]  # splits one that may be a word
+    unclear: list[int]  # those that do not plainly show which tone is their ink
 
 
 def see(pictures: Any, framing: Framing, ink: Polarity | None = None) -> Mask:
-    """The (N, 20, 20) retinas for an array of pictures, or for arrays, PIL images and files.
+    """Return the (N, 20, 20) retinas for an array of pictures, or for arrays, images and files.
 
     One picture by itself gives one retina. A 20 x 20 bool array is a retina already.
     `ink` says which tone is the ink; without it, the pictures decide.
     """
-    retinas, causes, _ = look(pictures, framing, ink, count=False)
+    retinas, causes, _, _ = look(pictures, framing, ink, wary=False)
     if causes:
         raise UnreadablePictures(causes)
     return retinas
 
 
 def look(
-    pictures: Any, framing: Framing, ink: Polarity | None = None, count: bool = True
+    pictures: Any, framing: Framing, ink: Polarity | None = None, wary: bool = True
 ) -> Exposure:
-    """As `see`, but it tells of pictures that are unreadable or may show several characters."""
-    ink = checked(ink) or getattr(pictures, "ink", None)
+    """Do as `see` does, but report unreadable pictures, and if `wary` other oddities too."""
+    ink = checked(ink)
     pictures = several(pictures)
     retinas = np.zeros((len(pictures), SIDE, SIDE), np.bool_)
-    exposure = Exposure(retinas, {}, {})
+    exposure = Exposure(retinas, {}, {}, [])
     places: Any = np.arange(len(pictures))
     if not len(pictures):
         return exposure
@@ -89,7 +100,9 @@ def look(
         return exposure
     if isinstance(pictures, np.ndarray):
         check_size(pictures.shape[1], pictures.shape[2], "each picture")
-        ink = ink or polarity.consensus(sample_votes(pictures))
+        ink = (
+            "dark" if is_below_zero(pictures) else ink or polarity.consensus(sample_votes(pictures))
+        )
     else:
         finished = np.array([is_retinas(one) and one.ndim == 2 for one in pictures])
         for n in places[finished]:
@@ -97,12 +110,19 @@ def look(
         places = places[~finished].tolist()
 
     def work(batch: Batch) -> None:
-        flat = _flattened(batch.pictures, batch.ink, writing=False)
-        rub_out_rules(flat)
-        found = find_ink(flat)
-        for n in batch.places[may_be_several(found, flat)].tolist() if count else []:
-            exposure.crowded[n] = partial(find_characters, pictures[n], ink=batch.ink)
-        retinas[batch.places] = frame(without_stray_marks(found, flat), framing)
+        greys, is_clean = exposed(batch.pictures), np.zeros(len(batch.places), np.bool_)
+        if max(greys.shape[1:]) <= THUMBNAIL:
+            inks, is_clean = clean_ink(greys, polarity.is_dark(greys, batch.ink))
+            retinas[batch.places[is_clean]] = frame(inks[is_clean], framing)
+        if wary and batch.ink in (None, "either"):
+            exposure.unclear.extend(batch.places[polarity.is_unclear(greys)].tolist())
+        drawings = []
+        for n, one in zip(batch.places[~is_clean].tolist(), greys[~is_clean], strict=True):
+            found = clean(one, batch.ink, is_page=False)
+            drawings.append(only_drawing(found.ink, found.is_photo))
+            if wary and max(one.shape) > SMALL and may_be_several(found):
+                exposure.crowded[n] = partial(find_characters, pictures[n], ink=batch.ink)
+        retinas[batch.places[~is_clean]] = frame(drawings, framing)
 
     for some in stacked(pictures, places, ink, exposure.causes):
         in_parallel(work, some)
@@ -110,24 +130,21 @@ def look(
 
 
 def find_characters(
-    picture: Any, judge: Judge | None = None, ink: Polarity | None = None, sheet: bool = False
+    picture: Any,
+    judge: Judge | None = None,
+    ink: Polarity | None = None,
+    sheet: bool = False,
+    turns: int = 0,
 ) -> list[list[Character]]:
-    """The lines of a page from top to bottom, each with its characters from left to right.
+    """Return the lines of a page from top to bottom, each with its characters from left to right.
 
-    Boxes are in the pixels of the upright picture. A `judge` helps where characters touch.
-    On a `sheet`, each line holds examples of one character, spaced about evenly.
+    A `judge` helps where characters touch. On a `sheet`, each line holds examples of one
+    character, spaced about evenly. The page is first given so many quarter `turns` to the left,
+    but boxes are always in the pixels of the picture as it was given.
     """
-    ink = checked(ink) or getattr(picture, "ink", None)
     loaded = load(picture, longest=PAGE)
-    flat = _flattened(loaded.grey[None], loaded.ink or ink, writing=True)
+    tone = loaded.ink or checked(ink) or getattr(picture, "ink", None)
+    page = clean(loaded.grey, tone, is_page=True)
+    page = page._replace(to_picture=page.to_picture * math.ceil(max(loaded.shape) / PAGE))
     with within(loaded.name):
-        lines = split(flat, judge, sheet)
-    return [
-        [one.enlarged(-(-max(loaded.shape) // PAGE), loaded.shape) for one in line]
-        for line in lines
-    ]
-
-
-def _flattened(pictures: NDArray[Any], ink: Polarity | None, writing: bool) -> paper.Flattened:
-    greys = paper.prepared(pictures)
-    return paper.flatten(greys, polarity.is_dark(greys, ink, writing), writing)
+        return split(page, loaded.shape, judge, sheet, turns)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.camera.light import THUMBNAIL
 from mark1.camera.loading import LONGEST, Loaded, load
-from mark1.camera.paper import THUMBNAIL
 from mark1.camera.polarity import Polarity
 from mark1.errors import Mark1Error
 from mark1.threads import in_parallel

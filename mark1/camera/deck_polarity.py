@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from mark1.camera import polarity
 from mark1.camera.batches import BATCH, stacked
-from mark1.camera.loading import is_below_zero
-from mark1.camera.paper import prepared
+from mark1.camera.loading import exposed, is_below_zero
+from mark1.camera.paper import find_paper
 from mark1.camera.pictures import is_retinas
 from mark1.camera.polarity import Polarity, checked
 
@@ -54,4 +54,5 @@ def sample_votes(pictures: Any) -> NDArray[np.float64]:
     places = list(dict.fromkeys([*order.tolist(), *range(min(count, SAMPLE))]))[:SAMPLE]
     places = places[: 16 + BATCH // pictures[0].size if isinstance(pictures, np.ndarray) else FILES]
     sample = next(stacked(pictures, places, None, {}), [])
-    return np.concatenate([[], *(polarity.votes(prepared(batch.pictures)) for batch in sample)])
+    sheets = (find_paper(one, False).grey for batch in sample for one in exposed(batch.pictures))
+    return np.array([polarity.votes(sheet[None])[0] for sheet in sheets])

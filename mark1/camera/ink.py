@@ -1,76 +1,56 @@
-"""Finding the ink: from depth below the paper's tone to strokes of full strength."""
+"""Finding the ink: strokes are told from grain and smudges, and brought to full strength."""
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from mark1.camera.filters import Ink, highest, peaks, pen_width
+from mark1.camera.filters import Ink, highest, pen_width, quantile, shrunk
+from mark1.camera.light import THUMBNAIL
 from mark1.camera.marks import Marks
-from mark1.camera.paper import FAINT, THUMBNAIL, Flattened, has_faint_marks, is_small
 
-SURVEY = 512  # the side at which the pen of a photo is sought
-LEAST = 0.12  # of the picture's side: the span of the faintest mark that is a drawing
-SPECK = 4  # pixels at that size
-LEVELS = 6  # thresholds that are tried
-PLAIN = 6  # times the grain: a mark this deep is as plain as can be
+FAINT = 40  # of 255: weaker ink counts as paper
+BLACK_PEN = 170  # pencil beside a deeper pen than this is still ink
 
 # Shares of the pen's depth.
 PALEST = 0.24  # what is paler is paper
 PALE = 0.5  # a stroke this pale is brought to full strength, and counts though it stands alone
 
-EDGE, CORE = 0.4, 0.8  # of the deepest nearby: where a stroke begins, and where it is full
+# Shares of the deepest pixel nearby, at which a stroke begins and at which it is full.
+EDGE, CORE = 0.4, 0.8
 SOFT_EDGE = 0.15  # a thumbnail has its shapes in the greys
-BLACK_PEN = 170  # pencil beside a deeper pen than this is still ink
 
 
-def find_ink(flat: Flattened) -> Ink:
-    """The stack's ink, from 0 for paper to 255."""
-    ink = flat.depth
-    if max(ink.shape[1:]) <= THUMBNAIL and min(ink.shape[1:]) >= THUMBNAIL // 4:
-        soft = flat.grainy.copy()
-        if not is_small(ink):
-            soft |= has_faint_marks(ink)
-        soft[list(flat.photos)] = False
-        if soft.any():
-            ink[soft] = _evened(ink[soft], 255, FAINT, 2, SOFT_EDGE)
-    for n, photo in flat.photos.items():
-        ink[n] = page_ink(ink[n], photo.floor, count=1)
-    if not is_small(ink):
-        ink *= ink >= FAINT
-    return ink
-
-
-def _evened(depth: Ink, pen: float, floor: float, reach: int, edge: float) -> Ink:
-    """Each stroke measured against its own deepest line, so that pale ones count as much."""
-    deepest = highest(depth, reach).clip(np.uint8(max(PALE * pen, 1)), np.uint8(pen))
-    strength: NDArray[np.float32] = np.divide(depth, deepest, dtype=np.float32)
-    strength -= edge
-    strength *= 255 / (CORE - edge)
-    return np.asarray(strength.clip(0, 255).astype(np.uint8) * (depth > floor))
-
-
-def page_ink(depth: Ink, floor: int, count: int = 30) -> Ink:
-    """The ink of one picture, whose pen is that of its `count` most prominent marks."""
-    if not (pen := _pen(depth, floor, count)):
+def find_ink(depth: Ink, floor: int, is_page: bool) -> Ink:
+    """Return the ink of a picture, given the depth of each pixel and the depth of the grain."""
+    if not (pen := _pen_depth(depth, floor, 30 if is_page else 1)):
         return np.zeros_like(depth)
-    reach = max(2, round(pen_width(depth > pen / 2)))
+    reach = max(2, round(pen_width(depth > pen // 2)))
     usual = min(pen, BLACK_PEN)
-    ink = _evened(depth, usual, max(floor, PALEST * usual), reach, EDGE)
+    edge = SOFT_EDGE if max(depth.shape) <= THUMBNAIL else EDGE
+    # Each stroke is measured against its own deepest line, so that pale ones count as much.
+    deepest = highest(depth, reach).clip(max(1, int(PALE * usual)), pen)
+    strengths = np.interp(np.arange(256) / 255, (edge, CORE), (0, 255)).astype(np.uint8)
+    ink = cv2.LUT(cv2.divide(depth, deepest, scale=255), strengths)
+    ink *= (depth > max(floor, PALEST * usual)) & (ink >= FAINT)
     # Pale marks count only next to plain ones: others are creases, or show through the paper.
-    groups = Marks(highest(ink >= FAINT, reach))
-    groups.rub_out(ink, groups.peak(depth) < max(PALE * usual, min(2 * floor, pen)))
-    return ink
+    groups = Marks(highest(ink > 0, reach))
+    plain = depth >= max(PALE * usual, min(2 * floor, pen))
+    return ink * groups.pixels(groups.overlapping(plain))
 
 
-def _pen(depth: Ink, floor: int, count: int) -> float:
-    """The depth of the mark that stays largest as the threshold rises; 0 on blank paper."""
-    step = -(-max(depth.shape) // SURVEY)
-    rough, best, pen = peaks(depth, step), 0.0, 0.0
-    for level in np.unique(np.geomspace(floor, max(floor, CORE * rough.max()), LEVELS).astype(int)):
+def _pen_depth(depth: Ink, floor: int, count: int) -> int:
+    """Return the depth of the `count` most prominent marks, or 0 if the paper is blank.
+
+    They are picked at the threshold where their size times that threshold is greatest, since
+    dust is small and smudges are shallow.
+    """
+    rough = shrunk(highest(depth, max(depth.shape) // 800), 400)
+    best, pen = 0.0, 0
+    for level in np.geomspace(floor, max(floor, CORE * rough.max()), 5):
         marks = Marks(rough >= level)
-        chosen = np.argsort(-marks.prominence)[:count]
-        chosen = chosen[marks.span[chosen] > SPECK]
+        least = np.sort(marks.prominence)[-count:].min(initial=np.inf)
+        chosen = (marks.prominence >= least) & (marks.span > 4)
         if (size := marks.prominence[chosen].sum()) * level > best:
-            best, main = size * level, np.isin(marks.owner, chosen)
-            plain = size * min(level / floor, PLAIN) >= LEAST * min(rough.shape)
-            pen = plain * float(np.percentile(rough[marks.y[main], marks.x[main]], 65))
+            best = size * level
+            is_plain = size * min(level / floor, 6) >= 0.12 * min(rough.shape)
+            pen = quantile(rough[marks.pixels(chosen)], 0.75) if is_plain else 0
     return pen

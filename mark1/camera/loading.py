@@ -4,11 +4,12 @@ import os
 import zipfile
 from typing import Any, Literal, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from mark1.camera.filters import Grey
+from mark1.camera.filters import Grey, highest
 from mark1.camera.opening import check_size, file_pixels, image_pixels
 from mark1.camera.pictures import PictureFile, Source, as_array
 from mark1.errors import Mark1Error
@@ -150,20 +151,12 @@ def _ground(colours: Grey, solid: NDArray[np.bool_]) -> Grey:
 
 
 def _clearest(colours: Grey) -> Grey:
-    """The brightness, unless a coloured pen stands out much better through some filter."""
-    if colours.shape[2] == 1 or (colours[..., :2] == colours[..., 1:]).all():
+    """Return the brightness, unless the darkest or lightest channel shows the pen much better."""
+    if colours.shape[2] == 1:
         return colours[..., 0]
-    red, green, blue = np.moveaxis(colours, 2, 0).copy()
-    luma = np.asarray(Image.fromarray(colours).convert("L"))
-    darkest = np.minimum(np.minimum(red, green), blue)
-    lightest = np.maximum(np.maximum(red, green), blue)
-    views = np.array([luma, darkest, lightest, red, green, blue])
-    sparse = 1 + max(luma.shape) // 256
-    across, down = views[:, ::sparse], views[:, :, ::sparse].transpose(0, 2, 1)
+    channels = cv2.split(colours)
+    views = cv2.cvtColor(colours, cv2.COLOR_RGB2GRAY), np.min(channels, 0), np.max(channels, 0)
     # The fourth power lets the pen's edges outweigh grain and faint rules.
-    contrast = sum(
-        np.square(np.square(np.subtract(v[..., 2:], v[..., :-2], dtype=np.float32))).sum((1, 2))
-        for v in (across, down)
-    )
-    best = np.argmax(contrast * np.array([1.6, 1.1, 1.1, 1, 1, 1]))
-    return np.asarray(views[best])
+    edges = (highest(view, 1) - view for view in views)
+    contrasts = [np.square(np.square(edge[::2, ::2], dtype=np.float32)).sum() for edge in edges]
+    return np.asarray(views[np.argmax(np.multiply(contrasts, (1.5, 1, 1)))])

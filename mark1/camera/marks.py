@@ -1,57 +1,78 @@
-"""Marks: the connected patches of ink in a picture, measured."""
+"""The connected patches of ink in a picture, and the size of the writing that they make up."""
 
 from functools import cached_property
-from typing import Any
+from typing import NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.camera.filters import Ink, Mask, rim
+from mark1.camera.filters import Ink, Mask, pen_width, rim
 
 Numbers = NDArray[np.int64]
 
+SOLID_INK = 80  # of 255: fainter ink does not join two marks
+SHORTEST = 6  # pixels: no character can be read in fewer
+
 
 class Marks:
-    """The patches that are set in `mask`. Each measure is an array with an entry for each."""
+    """The patches that are set in a mask. Each measure is an array with an entry for each mark."""
 
     def __init__(self, mask: Mask) -> None:
-        from scipy import ndimage  # most drawings are in one piece, and need not wait for it
-
-        self.numbers, self.count = ndimage.label(mask, np.ones((3, 3)))  # 0 is the paper
-        self.y, self.x = np.divmod(np.flatnonzero(mask), mask.shape[1])
-        self.owner = self.numbers[self.y, self.x] - 1  # the mark of each pixel at (y, x)
-        self.top, self.bottom = -self.most(-self.y), self.most(self.y) + 1
-        self.left, self.right = -self.most(-self.x), self.most(self.x) + 1
-        self.height, self.width = self.bottom - self.top, self.right - self.left
+        # In `numbers`, the paper is 0 and the marks count from 1.
+        _, self.numbers, stats, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        self.left, self.top, self.width, self.height, self.area = stats[1:].T.astype(np.int64)
+        self.right, self.bottom = self.left + self.width, self.top + self.height
         self.span = np.maximum(self.height, self.width)
-        self.area = np.bincount(self.owner, minlength=self.count)
+        self.count = len(self.area)
 
     @cached_property
     def contact(self) -> Numbers:
-        """The pixels on the picture's border."""
+        """The number of pixels that each mark has on the picture's border."""
         return np.bincount(rim(self.numbers), minlength=self.count + 1)[1:]
 
     @cached_property
     def prominence(self) -> NDArray[np.float64]:
-        """People aim at their drawing: it is large, near the middle, and clear of the border."""
+        """How likely each is to be what was aimed at: large, central and clear of the border."""
         middle = np.array([self.top + self.bottom, self.left + self.right]).T / self.numbers.shape
         off_centre = np.abs(middle - 1).max(axis=1, initial=0)
         return np.asarray(self.span * (1 - 0.95 * off_centre**2) * np.where(self.contact, 0.3, 1))
 
-    @cached_property
-    def straight(self) -> Mask:
-        """Which are slivers, level or upright."""
-        return np.asarray(self.span > 6 * np.minimum(self.height, self.width))
+    def pixels(self, chosen: Mask) -> Mask:
+        """Return a mask of the pixels of the chosen marks."""
+        return np.append(False, chosen).take(np.asarray(self.numbers, np.int32))
 
-    def most(self, values: NDArray[Any]) -> Numbers:
-        """The greatest in each mark, of a value for each pixel at (y, x)."""
-        found = np.full(self.count, np.iinfo(np.int64).min)
-        np.maximum.at(found, self.owner, values.astype(np.int64))
-        return found
+    def overlapping(self, mask: Mask) -> Mask:
+        """Say which marks have at least one pixel in the mask."""
+        return np.bincount(self.numbers[mask], minlength=self.count + 1)[1:] > 0
 
-    def peak(self, ink: Ink) -> Numbers:
-        return self.most(ink[self.y, self.x])
 
-    def rub_out(self, ink: Ink, which: Mask) -> None:
-        pixels = which[self.owner]
-        ink[self.y[pixels], self.x[pixels]] = 0
+class Size(NamedTuple):
+    """The usual height of the writing and the width of its strokes, in pixels."""
+
+    height: float
+    pen: float
+
+
+def size_of(ink: Ink) -> Size | None:
+    """Measure the marks that are shaped like characters, if there are any."""
+    marks = Marks(ink >= SOLID_INK)
+    height, width = marks.height, marks.width
+    shaped = (height >= SHORTEST) & (width < 4 * height)
+    if not shaped.any():
+        return None
+    # Marks vote with the square of their height. Blots, long lines, frames round other marks and
+    # whatever the border cuts short count for little.
+    blot = (marks.area > 0.55 * height * width) & (height < 2 * width)
+    votes = shaped * height**2 * np.where(blot, 0.1, 1) * np.where(marks.contact, 0.05, 1)
+    votes /= np.maximum(height / (8 * width), 1) ** 2
+    for n in np.argsort(-votes)[:200]:
+        inside = (marks.left > marks.left[n]) & (marks.right < marks.right[n])
+        inside &= (marks.top > marks.top[n]) & (marks.bottom < marks.bottom[n])
+        if height[inside & shaped & ~blot].sum() > 0.3 * height[n]:
+            votes[n] /= 1000
+    # One great mark must not outvote a row of small ones.
+    votes = np.minimum(votes, 3 * np.sort(votes[shaped])[-3:][0] + votes.max() / 400)
+    usual = np.quantile(height, 0.5, weights=votes, method="inverted_cdf")
+    alike = shaped & (height > usual / 1.5) & (height < usual * 1.5)
+    return Size(float(usual), pen_width(marks.pixels(alike)))

@@ -1,21 +1,23 @@
-"""Picture files and PIL images as arrays, the right way up, or a message that says why not."""
+"""Opening picture files and Pillow images as arrays, or saying why they cannot be opened."""
 
 import io
 import os
 import re
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ExifTags, Image, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageSequence, UnidentifiedImageError
 
 from mark1 import limits
 from mark1.camera.pictures import Source
 from mark1.errors import Mark1Error
 
+LIMIT = f"the limit is {limits.PICTURE_PIXELS // 10**6} megapixels"
 # For each EXIF orientation: mirror or not, and then so many quarter turns to the left.
 TURNS = {2: (1, 0), 3: (0, 2), 4: (1, 2), 5: (1, 1), 6: (0, 3), 7: (1, 3), 8: (0, 1)}
 OTHER_FILES = {
@@ -53,23 +55,61 @@ def is_picture_file(name: str | os.PathLike[str], source: Source | None = None) 
 
 
 def file_pixels(source: Source, name: str) -> NDArray[Any]:
+    """Return the pixels of a file that holds one picture."""
+    with _image(source, name) as image:
+        if len(pages := _page_numbers(image)) > 1:
+            raise Mark1Error(f"{name} has {len(pages):,} pages, which only `mark1 read` can take")
+        return image_pixels(image, name)
+
+
+def pages_of(picture: Any) -> Iterator[Any]:
+    """Yield each page of a TIFF file that has several. Any other picture is its own only page."""
+    source = (
+        os.fsdecode(picture) if isinstance(picture, Path) else getattr(picture, "source", picture)
+    )
+    if isinstance(source, Source):
+        name = "the picture" if isinstance(source, bytes) else str(picture)
+        with _image(source, name) as image:
+            if len(pages := _page_numbers(image)) > 1:
+                for page in pages:
+                    image.seek(page)
+                    yield image_pixels(image, name)
+                return
+    yield picture
+
+
+def _page_numbers(image: Image.Image) -> list[int]:
+    """Return the frames of a TIFF that are pages, and not small previews of one."""
+    if image.format != "TIFF":
+        return [0]
+    frames = enumerate(ImageSequence.Iterator(image))
+    pages = [
+        n for n, frame in frames if not frame.getexif().get(ExifTags.Base.NewSubfileType, 0) & 1
+    ]
+    image.seek(min(pages, default=0))
+    return pages
+
+
+@contextmanager
+def _image(source: Source, name: str) -> Iterator[Image.Image]:
+    """Open a file with Pillow, and turn whatever goes wrong into a message that names it."""
     try:
         # Pillow warns of pictures that are within the limit; check_size is the judge here.
         quiet = warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning)
         # Given a name and not a file, Pillow scrambles a TIFF that is stored on its side.
         with quiet, _file(source) as file, _opened(file, name) as image:
-            return image_pixels(image, name)
+            yield image
     except (Mark1Error, MemoryError):
         raise
     except Image.DecompressionBombError as error:
-        raise Mark1Error(f"{name} is too large; {_limit()}") from error
+        raise Mark1Error(f"{name} is too large; {LIMIT}") from error
     except Exception as error:  # each of Pillow's decoders has its own kinds
         cause = getattr(error, "strerror", None) or error
         raise Mark1Error(f"cannot read {name}: {cause}") from error
 
 
 def image_pixels(image: Image.Image, name: str) -> NDArray[Any]:
-    """Grey, grey and opacity, RGB or RGBA, at the picture's own depth."""
+    """Return an image's pixels, upright: grey or RGB, with any opacity, at its own depth."""
     check_size(image.height, image.width, name)
     try:
         image.load()
@@ -85,10 +125,11 @@ def image_pixels(image: Image.Image, name: str) -> NDArray[Any]:
 
 
 def check_size(height: int, width: int, name: str) -> None:
+    """Refuse a picture that is empty or past the limit."""
     if height * width == 0:
         raise Mark1Error(f"{name} has no pixels")
     if height * width > limits.PICTURE_PIXELS:
-        raise Mark1Error(f"{name} is {width:,} x {height:,} pixels; {_limit()}")
+        raise Mark1Error(f"{name} is {width:,} x {height:,} pixels; {LIMIT}")
 
 
 def _channels(image: Image.Image) -> NDArray[Any]:
@@ -111,6 +152,7 @@ def _file(source: Source) -> IO[bytes]:
 
 
 def _opened(file: IO[bytes], name: str) -> Image.Image:
+    """Open a picture with Pillow, trying HEIC last."""
     with suppress(UnidentifiedImageError):
         return Image.open(file)
     import pillow_heif  # an iPhone's photos; few need it, so the rest do not wait for it
@@ -123,7 +165,7 @@ def _opened(file: IO[bytes], name: str) -> Image.Image:
 
 
 def _what_else(path: Path, start: bytes) -> str:
-    """Why Pillow makes nothing of a file. Only one that is named as a picture can be damaged."""
+    """Say why Pillow cannot open a file. Only one that is named as a picture can be damaged."""
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix
     if not start:
         return "it is empty"
@@ -135,7 +177,3 @@ def _what_else(path: Path, start: bytes) -> str:
     if Image.registered_extensions().get(path.suffix.lower()) in Image.OPEN:
         return "it is damaged, or not a picture in spite of its name"
     return "it is not a picture in a known format, such as PNG, JPEG or HEIC"
-
-
-def _limit() -> str:
-    return f"the limit is {limits.PICTURE_PIXELS // 10**6} megapixels"

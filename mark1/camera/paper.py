@@ -1,170 +1,140 @@
-"""Flattening the paper: grey pictures in, and out how far each pixel lies from its paper's tone.
+"""Finding the paper: the sheet is cut out from the desk or margin round it, and set straight."""
 
-Drawings, scans and data sets have paper of one tone, and need only a stretch. Photos go on
-through shading.py.
-"""
-
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.camera import filters
-from mark1.camera.filters import Grey, Ink, Mask, area, outline, rim
-from mark1.camera.loading import exposed
+from mark1.camera.filters import Grey, Mask, closed, highest, lowest, quantile, rim, shrunk
 from mark1.camera.marks import Marks
-from mark1.camera.pasted import without_ground
-from mark1.camera.shading import Photo, without_shade
 
-# Sides of pictures, in pixels.
-SMALL = 32  # no room for rules or dust
-THUMBNAIL = 64  # no room for a shadow or a desk
-
-# Grey levels between ink and paper.
-FAINTEST = 8  # less is blank paper
-FAINT = 40  # after stretching, less is paper
-HALF, FULL, BLACK = 100, 160, 224  # half-way into a stroke, well inside one, and no printed rule
-
-CONTRAST = 2.2  # times the grain, up to...
-PLAIN = 64  # ...this many levels: a picture with less is blank
-
-FLAT = 1 / 8  # the share of pixels at one level that shows paper with no grain
-RULES, THUMBNAIL_RULES = 2, 6  # so many faint lines across the border are printed
-GRID = 10  # and so many pale ones
-HALO = 1.25  # an outline that grows more than this at a fainter level has faint marks in it
-BLUR, SCAN_BLUR = 6, 1.5  # grey pixels, and half-grey ones, for each pixel of outline
-SPARSE = 0.2  # the most of a scan that is ink
-
-# A glyph that is cropped to its box...
-TOUCHES = 10  # meets the border in at most so many places,
-MOSTLY = 0.7  # along less than this share of it, has more than this share of the dark pixels,
-CENTRAL = 0.25  # and lies this near the middle.
+SURVEY = 320  # pixels: a photo is searched at this size
+SMALLEST = 100  # pixels: a shorter picture has no room for a desk
+RIPPLE = 10  # grey levels by which JPEG disturbs a plain ground
+STROKE = 20  # grey levels: the least that a stroke differs from its paper
 
 
-class Flattened(NamedTuple):
-    """A stack with its paper at 0. All but the photos have their darkest ink at 255."""
+class Sheet(NamedTuple):
+    """The part of a picture that holds the paper."""
 
-    depth: Ink
-    grainy: Mask  # whether each is a scan or a photo, and not a drawing in pure tones
-    photos: dict[int, Photo]
-
-
-def flatten(greys: Grey, dark: Mask, writing: bool) -> Flattened:
-    """Among `writing`, a broad dark patch is a desk or a shadow; elsewhere it may be a shape."""
-    depth = np.bitwise_xor(greys, 255 * dark.view(np.uint8)[:, None, None], order="C")
-    grainy, uneven = _stretch(depth)
-    broad = np.zeros_like(uneven)
-    if writing:
-        broad |= filters.lowest(depth > FAINT, 2 + min(depth.shape[1:]) // 8).any(axis=(1, 2))
-        broad |= rim(depth > FAINT).mean(axis=1) > 0.5
-    photos = {}
-    for n in np.flatnonzero(uneven | broad).tolist():
-        page = greys[n] if dark[n] else ~greys[n]
-        if grainy[n] or not writing:  # it would cost small writing its loops
-            page = filters.smooth(page)
-        if broad[n] or not _is_cropped(page):
-            depth[n], photos[n] = without_shade(page, bool(dark[n]), writing)
-    return Flattened(depth, grainy, photos)
+    grey: Grey
+    to_picture: NDArray[np.float64]  # a 2 x 3 matrix, from these pixels to the picture's
+    on_paper: Mask | None = None  # the corners of a torn or tilted sheet still show the desk
 
 
-def is_small(pictures: NDArray[Any]) -> bool:
-    return bool(max(pictures.shape[-2:]) <= SMALL or min(pictures.shape[-2:]) < SMALL // 2)
+def find_paper(grey: Grey, is_page: bool) -> Sheet:
+    """Cut the paper out of a picture. If it fills the picture, the whole picture is returned."""
+    left, top, width, height = _inside_margin(grey)
+    grey = grey[top : top + height, left : left + width]
+    outline = _outline(grey, is_page) if max(grey.shape) >= SMALLEST else None
+    if outline is None:
+        return Sheet(grey, np.array([[1.0, 0, left], [0, 1, top]]))
+    middle, sides, degrees = cv2.minAreaRect(outline)
+    quarters = round(degrees / 90)
+    width, height = (int(side) + 1 for side in np.roll(sides, quarters))
+    to_sheet = cv2.getRotationMatrix2D(middle, degrees - 90 * quarters, 1)
+    to_sheet[:, 2] += np.array([width, height]) / 2 - middle
+    corners = cv2.transform(outline, to_sheet).astype(np.int32)
+    on_paper = cv2.fillConvexPoly(np.zeros((height, width), np.uint8), corners, 1) > 0
+    grey = cv2.warpAffine(grey, to_sheet, (width, height), flags=cv2.INTER_CUBIC)
+    grey[~on_paper] = quantile(grey[on_paper], 0.5)
+    to_picture = cv2.invertAffineTransform(to_sheet) + np.array([[0, 0, left], [0, 0, top]])
+    return Sheet(grey, to_picture, on_paper)
 
 
-def prepared(pictures: NDArray[Any]) -> Grey:
-    """A stack as it must be before its polarity is judged."""
-    return _levelled(without_ground(exposed(pictures)))
+def _inside_margin(grey: Grey) -> tuple[int, int, int, int]:
+    """Return the left, top, width and height of a photo that was pasted on a plain ground."""
+    whole = 0, 0, grey.shape[1], grey.shape[0]
+    covered = cv2.absdiff(grey, np.full_like(grey, grey[0, 0])) > RIPPLE
+    rows, columns = (np.flatnonzero(covered.mean(axis) > 0.25) for axis in (1, 0))
+    if min(len(rows), len(columns)) < 16 or np.ptp(grey[[0, 0, -1, -1], [0, -1, 0, -1]]) > RIPPLE:
+        return whole
+    blur = 1 + min(grey.shape) // 100
+    top, bottom, left, right = (
+        rows[0] + blur,
+        rows[-1] - blur,
+        columns[0] + blur,
+        columns[-1] - blur,
+    )
+    inside = np.s_[top : bottom + 1, left : right + 1]
+    if (
+        covered[inside].mean() < 0.98
+        or len(rows) * len(columns) > 0.85 * grey.size
+        or not _has_strokes(shrunk(grey[inside], 64))
+    ):
+        return whole  # a drawing, or a filled rectangle
+    return left, top, right + 1 - left, bottom + 1 - top
 
 
-def has_faint_marks(depth: Ink) -> Mask:
-    """Grain, rules, or pencil beside a pen."""
-    return np.asarray(outline(depth > FAINT) > HALO * outline(depth > HALF))
+def _has_strokes(grey: Grey) -> bool:
+    """Say whether thin marks stand out from their surroundings, away from the border."""
+    strokes = cv2.absdiff(grey, cv2.medianBlur(grey, 11)) > STROKE / 2
+    return bool(np.count_nonzero(strokes[9:-9, 9:-9]) > max(16, np.count_nonzero(strokes) / 2))
 
 
-def _levelled(greys: Grey) -> Grey:
-    """Even out the light on thumbnails whose border shows that it falls off to one side."""
-    if not SMALL // 2 <= min(greys.shape[1:]) <= max(greys.shape[1:]) <= THUMBNAIL:
-        return greys
-    rims = rim(greys)
-    uneven = np.flatnonzero((rims.min(axis=1) > FAINT) & (np.ptp(rims, axis=1) > FAINT))
-    if not len(uneven):
-        return greys
-    down, across = np.indices(greys.shape[1:])
-    planes = np.array([np.ones_like(down), down, across])
-    fit = np.linalg.pinv(rim(planes).T)
-    greys = greys.copy()
-    for n in uneven:
-        light = np.maximum((planes.T @ (fit @ rims[n])).T, FAINT)
-        if np.abs(rim(light) - rims[n]).mean() < np.ptp(light) / 8:
-            greys[n] = exposed((greys[n] / light)[None])[0]
-    return greys
+def _outline(grey: Grey, is_page: bool) -> NDArray[Any] | None:
+    """Return the corners of the smooth region that is most like a sheet on a desk, if any is."""
+    small = cv2.GaussianBlur(shrunk(grey, SURVEY), (3, 3), 0)
+    unlike_border = cv2.absdiff(small, np.full_like(small, quantile(rim(small), 0.5))) > STROKE
+    if not lowest(unlike_border, 5).any() and rim(unlike_border).mean() < 0.1:
+        return None  # there is nothing but strokes on one tone
+    for _, hull in sorted(_smooth_regions(small), key=lambda found: -found[0])[:4]:
+        inside = cv2.fillConvexPoly(np.zeros_like(small), hull, 1) > 0
+        if _is_sheet(small, inside, is_page):
+            points = cv2.findNonZero(lowest(inside, 1).view(np.uint8))
+            return ((cv2.convexHull(points) + 0.5) * len(grey) / len(small)).astype(np.float32)
+    return None
 
 
-def _stretch(depth: Ink) -> tuple[Mask, Mask]:
-    """Put paper at 0 and ink at 255. Says which were grainy, and for which this is not enough."""
-    rows, size = depth.reshape(len(depth), -1), depth[0].size
-    low, high = rows.min(axis=1, keepdims=True), rows.max(axis=1, keepdims=True)
-    paper, pen = low[:, 0].astype(int), high[:, 0].astype(int)
-    blank = pen - paper < FAINTEST
-    grainy = (area(rows == low) < FLAT * size) & ~blank
-    large = max(depth.shape[1:]) > THUMBNAIL
-    between = area((rows > low) & (rows < high)) if large else 0
-    if grainy.any():  # start a little above the median of the paper
-        levels = np.sort(rows[grainy, :: 1 + size // 2**16 * 2], axis=1, kind="stable")
-        count = area(levels <= ((paper + pen) // 2)[grainy, None])
-        median = levels[np.arange(len(levels)), np.maximum(count - 1, 0) // 2].astype(int)
-        grain, contrast = median - paper[grainy], pen[grainy] - median
-        blank[grainy] = contrast < np.clip(CONTRAST * grain, FAINT, PLAIN)
-        paper[grainy] = median + np.minimum(grain // 2, contrast // 8)
-    some = np.flatnonzero((pen - paper < 255) | blank)
-    gain = np.where(blank, 0, 255.01 / np.maximum(pen - paper, 1)).astype(np.float32)
-    floor = paper[some, None].astype(np.uint8)
-    rows[some] = (np.maximum(rows[some], floor) - floor) * gain[some, None]
-    grainy |= (pen - paper < BLACK) & ~blank  # a scanner may bleach the paper, but not the pen
-    if is_small(depth):
-        return grainy, np.zeros_like(grainy)
-    uneven = _is_ruled(depth, pale=pen - paper < FULL)
-    if large:
-        uneven |= ~_is_clear(depth, between)
-    return grainy, uneven & ~blank
+def _smooth_regions(small: Grey) -> Iterator[tuple[float, NDArray[Any]]]:
+    """Yield the outline of each large region that has no edges, with a score for its likeness
+    to a sheet: large, light, four-cornered and clear of the picture's border.
+
+    No one setting suits every desk, so the picture is tried with its rules and strokes left in
+    and wiped out, and with edges of several strengths.
+    """
+    for wiped in small, cv2.medianBlur(small, 7), closed(small, 2), closed(small, 7):
+        edges = highest(wiped, 1) - lowest(wiped, 1)
+        for strength in 4, 8, 16:
+            smooth = highest(lowest(edges < strength, 2), 2).view(np.uint8)
+            for contour in cv2.findContours(smooth, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
+                # The area of a hole is positive, and that of a region is negative.
+                if (size := -cv2.contourArea(contour, oriented=True)) < small.size / 50:
+                    continue
+                hull = cv2.convexHull(contour)
+                inside = cv2.fillConvexPoly(np.zeros_like(small), hull, 1)
+                length = cv2.arcLength(hull, closed=True)
+                cut_off = rim(inside).sum() / length
+                solid = size / cv2.contourArea(hull)
+                square = size / np.prod(cv2.minAreaRect(hull)[1])
+                light = cv2.mean(small, inside)[0] + 64
+                corners = len(cv2.approxPolyDP(hull, 0.02 * length, closed=True))
+                if solid > 0.75 and corners < 7 and cut_off < 0.9:
+                    yield size * light * square**3 * (1 - cut_off), hull
 
 
-def _is_ruled(depth: Ink, pale: Mask) -> Mask:
-    """Whether lines run off the page that are not the drawing's own strokes."""
-    border = rim(depth)
-    lines, strokes = (area((border[:, 1:] > t) & (border[:, :-1] <= t)) for t in (FAINT, BLACK))
-    least = THUMBNAIL_RULES if max(depth.shape[1:]) <= THUMBNAIL else RULES
-    return np.asarray((lines - strokes >= least + 3 * strokes) | (pale & (strokes >= GRID)))
+def _is_sheet(small: Grey, inside: Mask, is_page: bool) -> bool:
+    """Say whether a region is paper with something else round it.
 
-
-def _is_clear(depth: Ink, between: Any) -> Mask:
-    """Whether the only greys are at the edges of strokes. `between` counts all of them."""
-    if not np.any(between):
-        return np.ones(len(depth), np.bool_)
-    inked, edges = depth > FAINT, outline(depth > HALF)
-
-    # A scan, or a photo in even light: some grain, but well below a drawing that is in the clear.
-    soft = area(inked) - area(depth > FULL)
-    scan = ~rim(inked).any(axis=1) & (area(inked) < SPARSE * inked[0].size)
-    scan &= np.maximum(soft / SCAN_BLUR, depth.shape[1]) <= edges
-    return np.asarray((outline(inked) <= HALO * edges) & ((between <= BLUR * edges) | scan))
-
-
-def _is_cropped(page: Grey) -> bool:
-    """Whether what would pass for a desk along the border is a stroke of the drawing itself."""
-    low, high = np.percentile(page[::2, ::2], [1, 99])
-    dark = page < (low + high) / 2
-    if high - low < FAINT or not rim(dark).any():
-        return False
-    grey = np.abs(page - np.float32(low + high) / 2) < 0.3 * (high - low)
-    if filters.lowest(grey, 2).mean() > 0.01:
-        return False  # more than two tones
-    marks = Marks(dark)
-    n = marks.area.argmax()
-    border = rim(marks.numbers) == n + 1
-    if not 0 < np.count_nonzero(np.diff(border)) <= 2 * TOUCHES or border.mean() > MOSTLY:
-        return False  # clear of the border, a grid, or all round it
-    own = marks.owner == n
-    off_centre = np.abs(np.array([marks.y[own].mean(), marks.x[own].mean()]) / page.shape - 0.5)
-    alone = marks.area[n] > MOSTLY * marks.area.sum() and np.sum(4 * marks.span > marks.span[n]) < 2
-    return bool(alone and off_centre.max() < CENTRAL)
+    It might instead be the inside of a drawn box, a filled shape, or the lit part of a page.
+    """
+    near = highest(inside, 2)
+    outside, wiped = lowest(~near, 4), cv2.medianBlur(small, 15)
+    detail = highest(cv2.absdiff(small, wiped), 1)
+    paper, desk = quantile(small[inside], 0.6), quantile(small[outside], 0.8)
+    is_grained = quantile(detail[outside], 0.3) > 1 + 1.5 * quantile(detail[inside], 0.4)
+    # At the edge of a sheet the tone steps, where a drawn line or a soft shadow leaves it smooth.
+    steps = highest(cv2.absdiff(wiped, cv2.blur(wiped, (9, 9))), 3)
+    has_edge = quantile(steps[near & ~inside], 0.4) > 3
+    if rim(inside).mean() > 0.25:  # a desk on one side must be told from a shadow there
+        on_desk = has_edge and desk < (0.9 if is_grained else 0.4) * paper
+    else:
+        on_desk = has_edge or is_grained
+    marks = Marks((detail > STROKE) | (small < paper // 3))
+    is_written = np.any(
+        (marks.span > (5 if is_page else 14)) & ~marks.overlapping(~lowest(inside, 2))
+    )
+    is_blank = desk < paper - RIPPLE and (is_grained or is_page) and inside.mean() > 0.15
+    return bool(on_desk and lowest(outside, 2).any() and (is_written or is_blank))

@@ -1,7 +1,7 @@
-"""`mark1 read`."""
+"""The command `mark1 read`, which prints the text of words and pages."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -9,6 +9,11 @@ import mark1
 from mark1.cli.console import JsonFlag, note, out, print_json, printable, progress_bar
 from mark1.cli.options import Ink, SavedMachine
 from mark1.errors import Mark1Error, UnreadablePictures
+
+if TYPE_CHECKING:
+    from mark1.reading import Page
+
+SHOWN = 10  # the most lines of a page that a note on doubts repeats
 
 
 def read(
@@ -22,42 +27,66 @@ def read(
     as_json: JsonFlag = False,
 ) -> None:
     """Read a number, a word or a page of separated writing."""
+    from mark1 import camera, reading
+
     if plot:
         from mark1 import plots
         from mark1.plots import read_pages
 
         plots.check_target(plot)
-        if len(pictures) > read_pages.MOST:
-            raise Mark1Error(f"--plot draws at most {read_pages.MOST} pictures")
+        read_pages.check_count(len(pictures))
     machine = mark1.Machine.load(saved)
-    pages, causes = [], {}
+    files, causes = [], {}
     with progress_bar("Reading", len(pictures)) as advance:
         for n, file in enumerate(pictures):
             try:
-                pages.append((file, mark1.read(machine, file, ink)))
+                pages = [reading.read_page(machine, page, ink) for page in camera.pages_of(file)]
+                files.append((file, pages))
             except Mark1Error as error:  # the other pictures keep their text
                 causes[n] = str(error)
             advance(1)
-    if as_json and pages:
-        fields = ("label", "box", "confidence")
-        print_json(
-            [
-                {
-                    "file": file,
-                    "text": page.text,
-                    "characters": [{f: getattr(one, f) for f in fields} for one in page.characters],
-                }
-                for file, page in pages
-            ]
-        )
-    for file, page in [] if as_json else pages:
-        if len(pictures) > 1:
-            out.print(printable(f"{file}:"))
-        for line in page.text.split("\n") if page.text else []:
-            out.print(printable(line))
-        if not page.characters:
-            note(f"Note: the camera finds no writing in {file}.")
-    if plot and pages:
-        read_pages.save(pages, plot)
+    if not as_json:
+        for file, pages in files:
+            if len(pictures) > 1:
+                out.print(printable(f"{file}:"))
+            _print(file, pages)
+    elif files:
+        print_json([_as_json(file, pages) for file, pages in files])
+    if plot and files:
+        read_pages.save(files, plot)
     if causes:
         raise UnreadablePictures(causes)
+
+
+def _print(file: str, pages: list["Page"]) -> None:
+    """Print the text of a file. Doubts go in notes, so that a script gets the text alone."""
+    for number, page in enumerate(pages, 1):
+        name = file if len(pages) == 1 else f"page {number} of {file}"
+        if number > 1:
+            out.print()
+        if not page.characters:
+            note(f"Note: the camera finds no writing in {name}.")
+            continue
+        for line in page.text.split("\n"):
+            out.print(printable(line))
+        lines = zip(page.text.split("\n"), page.marked.split("\n"), strict=True)
+        if doubts := [marked for line, marked in lines if marked != line]:
+            note(f"Note: in {name}, the characters in brackets are doubtful:")
+            for line in doubts[:SHOWN]:
+                note(f"  {line}")
+            if len(doubts) > SHOWN:
+                note(f"  and others in {len(doubts) - SHOWN:,} more of its lines; --json gives all")
+
+
+def _as_json(file: str, pages: list["Page"]) -> dict[str, Any]:
+    """Describe a file's text. If it has several pages, each character says which it is on."""
+    characters = []
+    for number, page in enumerate(pages, 1):
+        where = {"page": number} if len(pages) > 1 else {}
+        for label, box, confidence, _ in page.characters:
+            characters.append({"label": label, "box": box, "confidence": confidence, **where})
+    return {
+        "file": file,
+        "text": "\n\n".join(page.text for page in pages),
+        "characters": characters,
+    }

@@ -11,6 +11,7 @@ from matplotlib.textpath import TextPath
 from matplotlib.transforms import Affine2D
 
 from mark1 import camera, plots
+from mark1.errors import Mark1Error
 from mark1.machine.confidence import is_doubtful
 from mark1.reading import UNREAD, Page, ReadCharacter
 
@@ -19,13 +20,26 @@ WIDTH = 10  # inches, for writing of ordinary size
 LEGIBLE = 0.3  # inches that a character should have
 
 
-def save(pages: Sequence[tuple[str, Page]], path: Path) -> None:
-    plots.save(draw(pages), path)
+def check_count(pages: int) -> None:
+    """Refuse to draw more pages than one plot can hold."""
+    if pages > MOST:
+        raise Mark1Error(f"--plot draws at most {MOST} pictures")
 
 
-def draw(pages: Sequence[tuple[str, Page]]) -> Figure:
-    """One picture under another. Doubtful answers are amber, and their boxes dashed."""
-    pictures = [camera.load(file, longest=camera.PAGE) for file, _ in pages]
+def save(files: Sequence[tuple[str, list[Page]]], path: Path) -> None:
+    """Draw the pages of each file, and write the plot."""
+    plots.save(draw(files), path)
+
+
+def draw(files: Sequence[tuple[str, list[Page]]]) -> Figure:
+    """Draw one page under another. Doubtful answers are amber, and their boxes dashed."""
+    pages = [(file, page) for file, own in files for page in own]
+    check_count(len(pages))
+    pictures = [
+        camera.load(page, longest=camera.PAGE)
+        for file, _ in files
+        for page in camera.pages_of(file)
+    ]
     tall, wide = np.array([picture.shape for picture in pictures]).T
     heights = ([one.box[3] - one.box[1] for one in page.characters] for _, page in pages)
     sizes = np.array([np.mean(own) if own else np.inf for own in heights])
@@ -50,7 +64,7 @@ def draw(pages: Sequence[tuple[str, Page]]) -> Figure:
 
 
 def _marks(character: ReadCharacter, size: float) -> list[Patch]:
-    """A box, and a tag with the answer. Outlines of letters draw far faster than text does."""
+    """Make a box and a tag with the answer, as outlines, which draw far faster than text."""
     pad, tag = 0.05 * size, 0.4 * size
     left, top, right, bottom = np.add(character.box, [-pad, -pad, pad, pad])
     colour, dashes = (plots.AMBER, "--") if is_doubtful(character.confidence) else (plots.BLUE, "-")

@@ -1,13 +1,14 @@
 """Drawings, and photos of them as a phone would take them."""
 
 import io
-from unittest import mock
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from scipy.ndimage import binary_dilation
 
-from mark1.camera import see
+from mark1.camera import grey
+from mark1.camera.dust import only_drawing
+from mark1.camera.pipeline import clean
 
 GLYPHS = {
     "F": [[(0.25, 1), (0.25, 0), (0.8, 0)], [(0.25, 0.48), (0.7, 0.48)]],
@@ -136,9 +137,8 @@ def photo(
 
 def found_ink(picture):
     """What the camera hands to the framing."""
-    with mock.patch("mark1.camera.frame", return_value=False) as frame:
-        see([picture], "centre")
-    return frame.call_args.args[0][0]
+    found = clean(grey(picture), None, is_page=False)
+    return only_drawing(found.ink, found.is_photo)
 
 
 def strays(retina, reference):

@@ -1,6 +1,4 @@
 import pickle
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -177,16 +175,6 @@ def test_any_array_gives_a_retina_or_a_message(picture):
     else:
         with pytest.raises(Mark1Error, match="not finite"):
             see([picture], "upright")
-
-
-def test_clean_pictures_load_no_filters():
-    script = """
-import sys, mark1
-from mark1.camera import see
-see(mark1.load_deck("letters:LOS", cards=3).pictures, "centre")
-sys.exit("scipy.ndimage" in sys.modules)
-"""
-    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_a_mixed_list_is_seen_as_each_picture_is_alone(monkeypatch):

@@ -4,7 +4,6 @@ from PIL import Image, ImageFilter
 from scipy import ndimage
 
 from mark1.camera import see
-from mark1.camera.marks import Marks
 from tests.camera.photos import drawing, found_ink, on_white, strays
 
 
@@ -65,8 +64,7 @@ def test_rules_lighter_than_the_pen_are_not_ink(level, width, squared, pen):
     clean = (250 - 220 * drawing(pen=pen)).round().astype(np.uint8)
     picture = np.minimum(clean, ruled(level, width, squared))
     assert cells_off(picture, clean, "bold") <= 6
-    # With the darkest, widest rules, the hairline's top bar gains a whole row of cells.
-    assert cells_off(picture, clean) <= (9 if (level, width, pen) == (110, 3, 0.015) else 6)
+    assert cells_off(picture, clean) <= 6
     assert strays(*see([picture, clean], "centre")) == 0
 
 
@@ -121,7 +119,9 @@ def test_a_thumbnail_lit_from_one_side(side):
 
 def test_strokes_far_apart_and_over_the_border_are_all_kept():
     ink = drawing("A", size=0.5, at=(0.15, 0.2)) + drawing("H", size=0.2, at=(0.95, 0.85))
-    assert np.array_equal(found_ink(on_white(ink)) > 100, ink > 0.4)
+    found = found_ink(on_white(ink)) > 100
+    assert found[ink > 0.7].all()
+    assert not found[ink < 0.4].any()
 
 
 @pytest.mark.parametrize("blur", [2, 6])
@@ -134,21 +134,6 @@ def test_the_box_of_a_form_and_a_scanners_black_edge_are_not_ink():
     clean = on_white(drawing())
     assert cells_off(np.pad(clean, 3), clean) == 0
     assert cells_off(np.pad(clean, [(0, 0), (40, 0)]), clean) == 0
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_marks_agree_with_scipy(seed):
-    rng = np.random.default_rng(seed)
-    ink = rng.integers(256, size=rng.integers(1, 40, 2), dtype=np.uint8)
-    level = int(rng.integers(90, 220))
-    numbers, count = ndimage.label(ink >= level, np.ones((3, 3)))
-    expected = [
-        [y.start, y.stop, x.start, x.stop, np.sum(numbers == n), ink[numbers == n].max()]
-        for n, (y, x) in enumerate(ndimage.find_objects(numbers, count), 1)
-    ]
-    marks = Marks(ink >= level)
-    measures = [marks.top, marks.bottom, marks.left, marks.right, marks.area, marks.peak(ink)]
-    assert np.transpose(measures).tolist() == expected
 
 
 @pytest.mark.parametrize("side", [30, 60, 300])

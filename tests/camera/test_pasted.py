@@ -3,7 +3,7 @@ import pytest
 from PIL import Image, ImageDraw
 
 from mark1.camera import see
-from mark1.camera.pasted import without_ground
+from mark1.camera.paper import find_paper
 from tests.camera.photos import drawing, on_white, strays
 
 CARD = on_white(drawing("F", (240, 240)))
@@ -33,4 +33,4 @@ def test_a_dark_window_with_a_clear_margin_is_read_as_its_drawing():
 def test_a_drawn_rectangle_is_not_a_pasted_picture(fill, width):
     image = Image.new("L", (300, 300), 255)
     ImageDraw.Draw(image).rectangle((40, 60, 250, 220), fill, 0, width)
-    assert np.array_equal(without_ground(np.array(image)[None])[0], image)
+    assert np.array_equal(find_paper(np.array(image), is_page=False).grey, image)

@@ -1,0 +1,41 @@
+"""The stages that take a grey picture to its ink, for a drawing, a card and a page alike."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mark1.camera import polarity
+from mark1.camera.filters import Grey, Ink
+from mark1.camera.ink import find_ink
+from mark1.camera.light import even_light
+from mark1.camera.marks import size_of
+from mark1.camera.paper import find_paper
+from mark1.camera.polarity import Polarity
+from mark1.camera.rules import without_boxes, without_rules
+
+
+class Cleaned(NamedTuple):
+    """The writing on a sheet of paper."""
+
+    ink: Ink
+    depth: Ink  # how much darker than the paper each pixel is, with the soft edges of the strokes
+    to_picture: NDArray[np.float64]  # a 2 x 3 matrix, from these pixels to the picture's
+    is_photo: bool
+
+
+def clean(grey: Grey, tone: Polarity | None, is_page: bool) -> Cleaned:
+    """Find the writing in a picture. On a page a broad dark patch is a shadow, and not a shape."""
+    sheet = find_paper(grey, is_page)
+    (is_dark,) = polarity.is_dark(sheet.grey[None], tone, is_page)
+    depth, floor, is_photo = even_light(sheet.grey, sheet.on_paper, is_dark, is_page)
+    depth = without_rules(depth, floor)
+    ink = find_ink(depth, floor, is_page)
+    if is_page:  # shorter lines can be told from strokes only now that the writing shows
+        rest = without_boxes(depth, ink)
+        size = size_of(ink * (rest > 0))
+        unruled = without_rules(depth, floor, size.height if size else min(depth.shape) / 6)
+        if rest is not depth or unruled is not depth:
+            depth = np.minimum(rest, unruled)
+            ink = find_ink(depth, floor, is_page)
+    return Cleaned(ink, depth, sheet.to_picture, is_photo)
