@@ -16,7 +16,7 @@ RIPPLE = 10  # grey levels by which JPEG disturbs a plain ground
 STROKE = 20  # grey levels: the least that a stroke differs from its paper
 
 
-class Sheet(NamedTuple):
+class Paper(NamedTuple):
     """The part of a picture that holds the paper."""
 
     grey: Grey
@@ -24,13 +24,13 @@ class Sheet(NamedTuple):
     on_paper: Mask | None = None  # the corners of a torn or tilted sheet still show the desk
 
 
-def find_paper(grey: Grey, is_page: bool) -> Sheet:
+def find_paper(grey: Grey, is_page: bool) -> Paper:
     """Cut the paper out of a picture. If it fills the picture, the whole picture is returned."""
     left, top, width, height = _inside_margin(grey)
     grey = grey[top : top + height, left : left + width]
     outline = _outline(grey, is_page) if max(grey.shape) >= SMALLEST else None
     if outline is None:
-        return Sheet(grey, np.array([[1.0, 0, left], [0, 1, top]]))
+        return Paper(grey, np.array([[1.0, 0, left], [0, 1, top]]))
     middle, sides, degrees = cv2.minAreaRect(outline)
     quarters = round(degrees / 90)
     width, height = (int(side) + 1 for side in np.roll(sides, quarters))
@@ -41,7 +41,7 @@ def find_paper(grey: Grey, is_page: bool) -> Sheet:
     grey = cv2.warpAffine(grey, to_sheet, (width, height), flags=cv2.INTER_CUBIC)
     grey[~on_paper] = quantile(grey[on_paper], 0.5)
     to_picture = cv2.invertAffineTransform(to_sheet) + np.array([[0, 0, left], [0, 0, top]])
-    return Sheet(grey, to_picture, on_paper)
+    return Paper(grey, to_picture, on_paper)
 
 
 def _inside_margin(grey: Grey) -> tuple[int, int, int, int]:

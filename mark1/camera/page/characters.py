@@ -63,7 +63,6 @@ class _Usual(NamedTuple):
     width: float
     gap: float
     pen: float
-    slant: float  # how far upright strokes go to the right for each pixel that they go up
 
 
 def characters_of(
@@ -80,7 +79,7 @@ def characters_of(
 
     found = []
     for line, own, height in zip(lines, gaps, heights, strict=True):
-        usual = _Usual(height, usual_width * height, usual_gap * height, size.pen, _slant(line))
+        usual = _Usual(height, usual_width * height, usual_gap * height, size.pen)
         if sheet and len(own) > 2:  # every example may have a gap within it
             usual = usual._replace(gap=SHEET_GAP * np.percentile(own, 75), width=height)
         choices = _choices(line, own, usual, cutting=judge is not None)
@@ -90,20 +89,6 @@ def characters_of(
             points += JUDGE * np.log(judge(cards) + 1e-3)
         found.append([(choices[n].piece, cards[n]) for n in _best(choices, points)])
     return found
-
-
-def _slant(line: list[Piece]) -> float:
-    """Return the slant at which the ink of a line piles up in the fewest columns."""
-    x, y = np.concatenate([(piece.x, piece.y) for piece in line], axis=1)
-    slants = np.arange(-2, 7) / 10
-    piles = [np.square(np.bincount(_columns(x, y, slant))).sum() for slant in slants]
-    return float(slants[np.argmax(piles * (1 - 0.2 * abs(slants)))])  # if in doubt, upright
-
-
-def _columns(x: NDArray[np.int64], y: NDArray[np.int64], slant: float) -> NDArray[np.int64]:
-    """Return the slanting column of each pixel, counted from the leftmost."""
-    columns = np.rint(x + slant * y).astype(np.int64)
-    return np.asarray(columns - columns.min())
 
 
 def _choices(
