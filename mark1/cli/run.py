@@ -1,4 +1,4 @@
-"""`mark1 run`: carry out a run file, and tell what came of it."""
+"""The command `mark1 run`, which carries out a run file and tells what came of it."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -93,6 +93,7 @@ def run(
 
 
 def _print(results: "Results") -> None:
+    """Print the title and prose of a run file, with the results between and the verdicts after."""
     from mark1.lab.output import wording
 
     document, summary = results.file.document, results.summary
@@ -115,6 +116,7 @@ def _print(results: "Results") -> None:
 
 
 def _print_sweep(graphs: list["Graph"], summary: "SweepSummary") -> None:
+    """Print a table for each graph that fits a terminal, and then the published results."""
     from rich import box
     from rich.table import Column, Table
 
@@ -142,6 +144,7 @@ def _print_sweep(graphs: list["Graph"], summary: "SweepSummary") -> None:
 
 
 def _print_prose(text: str) -> None:
+    """Print Markdown, wrapped to a width that is easy to read."""
     from rich.markdown import Markdown
 
     from mark1.lab.output import wording

@@ -33,7 +33,7 @@ SWEPT_KEYS = (
     *("epochs", "trials", "shuffle", "cards", "repeat"),
     *("shift", "rotate", "probe", "overlap"),
 )
-_MACHINE_KEYS = (*MachineSection.model_fields, *schema.NAMED)
+_MACHINE_KEYS = (*Settings.model_fields, *MachineSection.model_fields, *schema.NAMED)
 MACHINE = -1  # the place of [machine] among the stages
 
 Kind = TypeVar("Kind", bound=schema.Section)
@@ -47,6 +47,16 @@ class Axis(NamedTuple):
     stage: int
     keys: tuple[str, ...]  # where its values go in the table
     variant: str | None = None  # the only variant that has this list, if it stands in one
+
+    def applies_to(self, variant: object) -> bool:
+        return self.variant in (None, variant)
+
+
+def choices(axes: list[Axis]) -> Iterator[Where]:
+    """Yield every way to choose one value from each list."""
+    names = [axis.name for axis in axes]
+    for values in product(*(axis.values for axis in axes)):
+        yield dict(zip(names, values, strict=True))
 
 
 class Combination(NamedTuple):
@@ -113,9 +123,7 @@ def read(path: StrPath, seeds: int | None = None) -> RunFile:
             start = MachineSection.read(
                 {k: settings.pop(k) for k in MachineSection.model_fields if k in settings}
             )
-            check_names(
-                settings, [*Settings.model_fields, *_MACHINE_KEYS, *schema.MOVES], "setting"
-            )
+            check_names(settings, [*_MACHINE_KEYS, *schema.MOVES], "setting")
             swept_seeds = _seeds(settings, start)
         tables = _named(document.stage)
         axes = _axes(settings, document.variant, tables)
@@ -153,7 +161,7 @@ def _document(text: str) -> Document:
     except ValueError as error:
         raise Mark1Error(f"it is not valid TOML: {error}{_culprit(text, str(error))}") from None
     for key, value in top.items():
-        if key in Settings.model_fields or key in _MACHINE_KEYS:
+        if key in _MACHINE_KEYS:
             raise Mark1Error(f"{key} belongs under [machine]")
         if key in STAGES:
             raise Mark1Error(f"{key} belongs under a [[stage]], as {key} = ...")
@@ -230,8 +238,8 @@ def _kind(table: dict[str, Any]) -> str:
         raise Mark1Error(f"it needs one of the keys {', '.join(STAGES)}")
     if len(kinds) > 1:
         raise Mark1Error(f"it has both {kinds[0]} and {kinds[1]}: give each its own [[stage]]")
-    if misplaced := [key for key in table if key in Settings.model_fields or key in _MACHINE_KEYS]:
-        fixed = misplaced[0] in (*WIRING, *_MACHINE_KEYS)
+    if misplaced := [key for key in table if key in _MACHINE_KEYS]:
+        fixed = misplaced[0] in WIRING or misplaced[0] not in Settings.model_fields
         also = "" if fixed else ", or in a [[stage]] of its own, as change = { ... }"
         raise Mark1Error(f"{misplaced[0]} belongs under [machine]{also}")
     return kinds[0]
@@ -264,7 +272,7 @@ def _count(axes: list[Axis], variants: Iterable[str]) -> int:
     """Count the combinations without making them."""
     total = 0
     for variant in variants or [""]:
-        own = [axis for axis in axes if axis.keys and axis.variant in (None, variant)]
+        own = [axis for axis in axes if axis.keys and axis.applies_to(variant)]
         total += math.prod([len(axis.values) for axis in own])
     return total
 
@@ -282,12 +290,13 @@ def _versions(
 ) -> Iterator[tuple[Where, dict[str, Any]]]:
     """Yield the table with one value in the place of each of its lists, in every combination."""
     own = [axis for axis in axes if (axis.stage, axis.variant) == (stage, variant) and axis.keys]
-    for values in product(*(axis.values for axis in own)):
+    for where in choices(own):
         version = dict(table)
-        for axis, value in zip(own, values, strict=True):
-            outer, *inner = axis.keys
-            version[outer] = version[outer] | {inner[0]: value} if inner else value
-        yield {axis.name: value for axis, value in zip(own, values, strict=True)}, version
+        for axis in own:
+            key, *inner = axis.keys
+            value = where[axis.name]
+            version[key] = version[key] | {inner[0]: value} if inner else value
+        yield where, version
 
 
 def _combinations(

@@ -92,7 +92,8 @@ def _write(
     from mark1.lab.output import charts, report
 
     file, rows = plan.file, list(_rows(plan, done))
-    graphs, failed = tables.arrange(file, rows), [row for row in rows if "error" in row]
+    figures = tables.Figures(file, rows)
+    graphs, failed = tables.arrange(file, figures), [row for row in rows if "error" in row]
     unmet: list[Verdict] = [
         {"point": point, "where": combination.where, "seed": seed, **verdict}
         for point, (combination, _, _), seed in plan.points()
@@ -108,7 +109,7 @@ def _write(
         "seeds": len(plan.seeds),
         "failed": failed,
         "unmet": unmet,
-        "published": list(tables.comparisons(file, rows)),
+        "published": list(tables.comparisons(file, figures)),
         "plots": [graph.as_json() for graph in graphs],
     }
     measures = dict.fromkeys(name for stage in file.stages for name in stage.measures)

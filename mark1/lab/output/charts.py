@@ -33,7 +33,7 @@ Keys = dict[str, Any]  # a legend: each label's artist
 def sweep(title: str, graphs: Sequence[Graph], caption: str) -> Figure:
     """Draw a sweep's graphs in a grid, over a caption."""
     shown = graphs[:MOST_GRAPHS]
-    curves = [graph for graph in shown if not graph.map]
+    curves = [graph for graph in shown if not graph.plot.map]
     columns = 2 if len(shown) == 4 else min(len(shown), 3)
     rows, (width, row_height) = math.ceil(len(shown) / columns), SIZES[columns]
     labels = {tuple(line.label for line in graph.lines[:MOST_LINES]) for graph in curves}
@@ -43,7 +43,7 @@ def sweep(title: str, graphs: Sequence[Graph], caption: str) -> Figure:
         figure.suptitle(title)
         if any(line.formula for graph in shown for line in graph.lines):
             caption += " Large dots are counted, and thin lines are formulas."
-        if any(graph.target for graph in shown):
+        if any(graph.plot.target for graph in shown):
             caption += (
                 " Pale amber cells meet their map's target, and strong ones meet every target."
             )
@@ -54,7 +54,7 @@ def sweep(title: str, graphs: Sequence[Graph], caption: str) -> Figure:
         legends: dict[Axes, Keys] = {}
         for place, graph in enumerate(shown, 1):
             axes = body.add_subplot(rows, columns, place)
-            if graph.map:
+            if graph.plot.map:
                 _draw_map(axes, graph, graphs)
             else:
                 legends[axes] = _draw(axes, graph)
@@ -87,7 +87,11 @@ def _share_scales(grid: list[Axes]) -> None:
 def _draw_map(axes: Axes, graph: Graph, graphs: Sequence[Graph]) -> None:
     """Draw a cell for each x and each line, with its mean written in it."""
     means, fits = _means(graph), _fits(graph)
-    related = [one for one in graphs if one.target and (one.x, one.map) == (graph.x, graph.map)]
+    related = [
+        one
+        for one in graphs
+        if one.plot.target and (one.x, one.plot.map) == (graph.x, graph.plot.map)
+    ]
     fits_all = fits & np.all([_fits(one) for one in related], axis=0)
     measure = graph.lines[0].measure
     shades = means if measure in SHARES else means / (np.nanmax(means, initial=0) or 1)
@@ -105,7 +109,7 @@ def _draw_map(axes: Axes, graph: Graph, graphs: Sequence[Graph]) -> None:
     axes.set(
         title=f"{graph.title} (%)" if measure in SHARES else graph.title,
         xlabel=graph.x_label,
-        ylabel=str(graph.map).replace("_", " ").capitalize(),
+        ylabel=str(graph.plot.map).replace("_", " ").capitalize(),
     )
     axes.spines[:].set_visible(False)
     axes.tick_params(length=0)
@@ -118,8 +122,9 @@ def _means(graph: Graph) -> NDArray[np.float64]:
 
 def _fits(graph: Graph) -> NDArray[np.bool_]:
     """Tell which cells of a map lie within its target."""
-    low, high = graph.target or (np.inf, np.inf)
-    return (low <= _means(graph)) & (_means(graph) <= high)
+    low, high = graph.plot.target or (np.inf, np.inf)
+    means = _means(graph)
+    return (low <= means) & (means <= high)
 
 
 def _legend(owner: Any, keys: Keys, inches: float, **place: Any) -> None:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, product
+from itertools import product
 from statistics import median
 from typing import Any, cast
 
@@ -12,7 +12,7 @@ import numpy as np
 from mark1.errors import Mark1Error, check_names, within
 from mark1.lab.output import wording
 from mark1.lab.results import Comparison, LineSummary, PlotSummary, Row, Spread, Value, Where
-from mark1.lab.runfile import Axis, RunFile
+from mark1.lab.runfile import Axis, RunFile, choices
 from mark1.lab.schema import MeasuredStage, PlotSection, PublishedSection
 
 MOST_GRAPHS = 12
@@ -66,13 +66,15 @@ class Graph:
 
     title: str
     x: str | None
-    x_label: str
     xs: list[Value]
     lines: list[Series]
     published: list[PublishedSection]
     cards: str  # how many cards each figure was measured on, in words
-    map: str | None  # in a map, the list whose values are the rows
-    target: list[float] | None  # in a map, the range of the figures to mark
+    plot: PlotSection
+
+    @property
+    def x_label(self) -> str:
+        return self.plot.x_label or self.x or ""
 
     @property
     def y_label(self) -> str:
@@ -92,7 +94,26 @@ class Graph:
 
     def as_json(self) -> PlotSummary:
         lines = [line.as_json() for line in self.lines]
-        return PlotSummary(title=self.title, x=self.x, map=self.map, values=self.xs, lines=lines)
+        return PlotSummary(
+            title=self.title, x=self.x, map=self.plot.map, values=self.xs, lines=lines
+        )
+
+
+class Figures:
+    """A sweep's rows, sorted so that the seeds' figures at any point are quick to look up."""
+
+    def __init__(self, file: RunFile, rows: list[Row]) -> None:
+        self._axes, self._rows = file.axes, defaultdict[object, list[Row]](list)
+        for row in rows:
+            self._rows[row.get("stage"), self._point(row)].append(row)
+
+    def at(self, stage: str, measure: str, where: Where) -> list[float]:
+        """Return each seed's figure. A list that `where` does not name is at its first value."""
+        found = (row.get(measure) for row in self._rows[stage, self._point(where)])
+        return [float(figure) for figure in found if figure is not None]
+
+    def _point(self, values: Row | Where) -> object:
+        return tuple(values.get(axis.name, axis.values[0]) for axis in self._axes)
 
 
 def check(file: RunFile) -> None:
@@ -118,7 +139,7 @@ def check(file: RunFile) -> None:
                         f"{axis.name} is a list of one variant, so a plot needs "
                         f'such a choice as where = {{ variant = "{axis.variant}" }}'
                     )
-            lines = _graph(file, plot, []).lines if plot.map else []
+            lines = _graph(file, plot, Figures(file, [])).lines if plot.map else []
             labels = {(line.stage, line.measure, *line.where) for line in lines}
             if lines and labels != {(lines[0].stage, lines[0].measure, plot.map)}:
                 raise Mark1Error(
@@ -128,13 +149,12 @@ def check(file: RunFile) -> None:
     for number, result in enumerate(file.published, 1):
         with within(f"published {number}"):
             _check_choice(file, [result.stage], {result.measure: result.value}, result.where)
-            acting = _acting(file, result.stage, result.where)
-            if loose := [axis.name for axis in acting if axis.name not in result.where]:
-                raise Mark1Error(f"where needs a value for {loose[0]}")
+            if loose := _free(file, result.stage, result.where):
+                raise Mark1Error(f"where needs a value for {loose[0].name}")
 
 
-def arrange(file: RunFile, rows: list[Row]) -> list[Graph]:
-    """Gather the rows into the graphs that the file asks for, or else into the usual ones."""
+def arrange(file: RunFile, figures: Figures) -> list[Graph]:
+    """Gather the figures into the graphs that the file asks for, or else into the usual ones."""
     starts: list[Where] = [{}]
     if any(axis.variant for axis in file.axes):
         starts = [{"variant": name} for name in file.document.variant]
@@ -143,7 +163,7 @@ def arrange(file: RunFile, rows: list[Row]) -> list[Graph]:
         for stage, where in product(_usual_stages(file), starts)
         for plot in _usual_plots(file, stage, where)
     ]
-    return [_graph(file, part, rows) for plot in plots for part in _by_scale(plot)]
+    return [_graph(file, part, figures) for plot in plots for part in _by_scale(plot)]
 
 
 def _by_scale(plot: PlotSection) -> list[PlotSection]:
@@ -154,10 +174,10 @@ def _by_scale(plot: PlotSection) -> list[PlotSection]:
     return [plot.model_copy(update={"y": group}) for group in groups.values()] or [plot]
 
 
-def comparisons(file: RunFile, rows: list[Row]) -> Iterator[Comparison]:
+def comparisons(file: RunFile, figures: Figures) -> Iterator[Comparison]:
     """Yield each published result with the simulated figure beside it."""
     for one in file.published:
-        ours = spread_of(_gather(file, rows, one.stage, one.measure, [], one.where)[()])
+        ours = spread_of(figures.at(one.stage, one.measure, one.where))
         yield cast(Comparison, one.model_dump(exclude={"mark", "label"}) | {"ours": ours})
 
 
@@ -174,7 +194,7 @@ def _usual_stages(file: RunFile) -> list[str]:
 def _usual_plots(file: RunFile, stage: str, held: Where) -> list[PlotSection]:
     """Plot one list along x and one as lines. The others get graphs, while there is room."""
     x = _x_axis(file, PlotSection(where=held), [stage])
-    others = [one for one in _acting(file, stage, held) if one is not x and one.name not in held]
+    others = [axis for axis in _free(file, stage, held) if axis is not x]
     wheres = [held]
     for axis in sorted(others, key=lambda axis: len(axis.values))[:-1]:
         if len(wheres) * len(axis.values) * len(_usual_stages(file)) <= MOST_GRAPHS:
@@ -187,11 +207,14 @@ def _usual_plots(file: RunFile, stage: str, held: Where) -> list[PlotSection]:
     ]
 
 
-def _acting(file: RunFile, stage: str, where: Where) -> list[Axis]:
-    """Return the lists that can affect a stage: not those after it, or those of other variants."""
+def _free(file: RunFile, stage: str, held: Where) -> list[Axis]:
+    """Return the lists that are not `held` and can affect a stage: none after it, for example."""
     place = [one.name for one in file.stages].index(stage)
-    variants = None, where.get("variant")
-    return [axis for axis in file.axes if axis.stage <= place and axis.variant in variants]
+    return [
+        axis
+        for axis in file.axes
+        if axis.stage <= place and axis.name not in held and axis.applies_to(held.get("variant"))
+    ]
 
 
 def _check_choice(file: RunFile, stages: list[str], measures: dict[str, Any], where: Where) -> None:
@@ -206,72 +229,50 @@ def _check_choice(file: RunFile, stages: list[str], measures: dict[str, Any], wh
             raise Mark1Error(f"where has {name} = {value!r}, which is not one of {axes[name]}")
 
 
-def _gather(
-    file: RunFile, rows: list[Row], stage: str, measure: str, by: list[str], where: Where
-) -> dict[tuple[Any, ...], list[float]]:
-    """Collect the seeds' figures for each combination of the lists `by`.
-
-    Any other list is held at its value in `where`, or else at its first.
-    """
-    held = {axis.name: axis.values[0] for axis in file.axes} | where
-    fixed = [(name, value) for name, value in held.items() if name not in by]
-    values = defaultdict(list)
-    for row in rows:
-        figure = row[measure] if row.get("stage") == stage else None
-        if figure is not None and all(row.get(name, value) == value for name, value in fixed):
-            values[tuple(row.get(name) for name in by)].append(float(figure))
-    return values
-
-
-def _graph(file: RunFile, plot: PlotSection, rows: list[Row]) -> Graph:
+def _graph(file: RunFile, plot: PlotSection, figures: Figures) -> Graph:
     """Make one graph, with a line for each stage, measure and value of the lists left free."""
     stages = plot.stages or _usual_stages(file)
     x = _x_axis(file, plot, stages)
-    lines, counts = [], {"total": list[float](), "seen": list[float]()}
+    along: list[Where] = [{x.name: value} for value in x.values] if x else [{}]
+    lines, totals, seen = [], list[float](), list[float]()
     for stage in stages:
-        acting = _acting(file, stage, plot.where)
-        free = [axis for axis in acting if axis is not x and axis.name not in plot.where]
-        names = [axis.name for axis in free]
+        free = [axis for axis in _free(file, stage, plot.where) if axis is not x]
         measures = plot.y or [_measured(file)[stage].measures[0]]
-        by = [*names, x.name] if x else names
-        found = {one: _gather(file, rows, stage, one, by, plot.where) for one in measures}
-        for name in counts.keys() & set(_measured(file)[stage].measures):
-            counts[name] += chain(*_gather(file, rows, stage, name, by, plot.where).values())
-        theories = {
-            one: _gather(file, rows, stage, theory, by, plot.where)
-            for one in measures
-            if (theory := plot.against or f"{one}_formula") in wording.MEASURES
-            and wording.scale(theory) == wording.scale(one)
-        }
-        for values, measure in product(product(*(axis.values for axis in free)), measures):
-            where = dict(zip(names, values, strict=True))
+        for where, measure in product(choices(free), measures):
+            points = [plot.where | where | place for place in along]
+            values = [figures.at(stage, measure, point) for point in points]
+            theory, formula = plot.against or f"{measure}_formula", []
+            if theory in wording.MEASURES and wording.scale(theory) == wording.scale(measure):
+                exact = (figures.at(stage, theory, point) for point in points)
+                formula = [median(seeds) if seeds else None for seeds in exact]
             parts = [
                 stage if len(stages) > 1 else "",
                 wording.where(where),
                 wording.MEASURES[measure] if len(measures) > 1 else "",
             ]
             label = ", ".join(filter(None, parts)) or wording.MEASURES[measure]
-            keys = [(*values, at) for at in x.values] if x else [values]
-            series = [found[measure][key] for key in keys]
-            exact = theories.get(measure)
-            formula = [median(exact[key]) if exact[key] else None for key in keys] if exact else []
-            lines.append(Series(label, stage, measure, where, series, formula))
-    published = [one for one in file.published if any(_is_on(one, plot, ln) for ln in lines)]
-    title = plot.title or ", ".join(stages)
-    cards = wording.cards_scored([_measured(file)[stage] for stage in stages], **counts)
-    rest = lines, published, cards, plot.map, plot.target
-    if not x:
-        return Graph(title, None, plot.x_label or "", ["all seeds"], *rest)
-    return Graph(title, x.name, plot.x_label or x.name, x.values, *rest)
+            lines.append(Series(label, stage, measure, where, values, formula))
+            for point in points:
+                totals += figures.at(stage, "total", point)
+                seen += figures.at(stage, "seen", point)
+    return Graph(
+        title=plot.title or ", ".join(stages),
+        x=x.name if x else None,
+        xs=x.values if x else ["all seeds"],
+        lines=lines,
+        published=[one for one in file.published if any(_is_on(one, plot, ln) for ln in lines)],
+        cards=wording.cards_scored([_measured(file)[stage] for stage in stages], totals, seen),
+        plot=plot,
+    )
 
 
 def _x_axis(file: RunFile, plot: PlotSection, stages: list[str]) -> Axis | None:
     """Choose the list to plot along: the one asked for, or the longest, with numbers preferred."""
     if plot.x:
         return next(axis for axis in file.axes if axis.name == plot.x)
-    free = [axis for stage in stages for axis in _acting(file, stage, plot.where)]
+    free = [axis for stage in stages for axis in _free(file, stage, plot.where)]
     return max(
-        (axis for axis in free if axis.name not in plot.where and axis.name != plot.map),
+        (axis for axis in free if axis.name != plot.map),
         key=lambda axis: (not isinstance(axis.values[0], str | bool), len(axis.values)),
         default=None,
     )

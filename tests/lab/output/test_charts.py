@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from mark1 import lab
-from mark1.lab.output import charts, tables, wording
+from mark1.lab.output import charts, wording
 
 BARS = "[[stage]]\ntrain = 'bars'\n"
 
@@ -15,7 +15,7 @@ def test_the_plot_shows_the_mean_and_the_spread_in_order(write):
     results = lab.run(write(text), jobs=1)
     with Image.open(results.folder / "plot.png") as picture:
         assert picture.width == 720
-    [axes] = charts.sweep("", tables.arrange(results.file, results.rows), "").axes
+    [axes] = charts.sweep("", results.graphs, "").axes
     found = [[row["accuracy"] for row in results.rows if row["a_units"] == n] for n in (4, 40, 400)]
     assert axes.lines[0].get_xdata().tolist() == [4, 40, 400]
     assert axes.lines[0].get_ydata() == pytest.approx(np.mean(found, axis=1))
