@@ -83,6 +83,7 @@ def lesson(
 
 
 def _print(paragraphs: list[str]) -> None:
+    """Print paragraphs wrapped for reading. An indented one is a table, and stays as it is."""
     from textwrap import fill
 
     width = min(console.out.width, 88)
@@ -93,6 +94,7 @@ def _print(paragraphs: list[str]) -> None:
 
 
 def _list(as_json: bool) -> None:
+    """List the lessons, each with the options that it takes."""
     from mark1.textbook.lessons import LESSONS, defaults
 
     if as_json:

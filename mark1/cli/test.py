@@ -188,6 +188,7 @@ def _print_confusion(score: "Score") -> None:
 
 
 def _print_misread(misread: list[dict[str, Any]]) -> None:
+    """Print a table of the first misread cards."""
     rows = [
         [
             one["file"] or f"card {one['card']:,}",

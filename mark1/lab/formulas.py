@@ -17,7 +17,7 @@ PAIRS = 32
 
 
 def cover(cards: int, weights: int) -> float:
-    """The share of all the ways to label cards with two classes that an R-unit could learn.
+    """Return the share of all labellings of so many cards that one R-unit could learn.
 
     It is exact when any `weights` of the cards' patterns of firing are linearly independent.
     """
@@ -25,14 +25,14 @@ def cover(cards: int, weights: int) -> float:
 
 
 def pa(lit: float, excitatory: int, inhibitory: int, threshold: int) -> float:
-    """The chance that an A-unit fires, when a share `lit` of the retina is lit."""
+    """Return the chance that an A-unit fires, when a share `lit` of the retina is lit."""
     return float(_firing(lit, 0, 0, excitatory, inhibitory, threshold).sum())
 
 
 def pc(
     lit: float, lost: float, gained: float, excitatory: int, inhibitory: int, threshold: int
 ) -> float:
-    """The chance that an A-unit which fires for one stimulus also fires for a second.
+    """Return the chance that an A-unit which fires for one stimulus also fires for a second.
 
     The second darkens a share `lost` of the first's lit cells, and lights `gained` of the rest.
     """
@@ -43,7 +43,7 @@ def pc(
 
 
 def equal_areas(lit: float, overlap: float) -> tuple[float, float]:
-    """`lost` and `gained` for two stimuli of one size that have a share `overlap` in common."""
+    """Return `lost` and `gained` for two stimuli of one size that share `overlap` of their cells."""
     if not (0 < lit < 1 and 0 <= overlap <= 1 and lit * (2 - overlap) <= 1 + 1e-9):
         raise Mark1Error(f"two stimuli with lit {lit} and overlap {overlap} do not fit on a retina")
     return 1 - overlap, min(1.0, lit * (1 - overlap) / (1 - lit))
@@ -70,7 +70,7 @@ def probe(machine: Machine, lit: float, overlap: float) -> dict[str, float | Non
 def _firing(
     lit: float, lost: float, gained: float, excitatory: int, inhibitory: int, threshold: int
 ) -> NDArray[np.float64]:
-    """The chances that a unit fires for the first stimulus alone, and for both.
+    """Return the chances that a unit fires for the first stimulus alone, and for both.
 
     The paper sums over six counts. Adding one wire at a time to the joint distribution of the
     unit's two sums gives the same, and stays quick for hundreds of wires.

@@ -139,6 +139,7 @@ def read(path: StrPath, seeds: int | None = None) -> RunFile:
 
 
 def _text(path: Path) -> str:
+    """Read the file as UTF-8 text, unless it is too large."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             text = file.read(limits.RUN_FILE_BYTES + 1)

@@ -105,6 +105,7 @@ class StageRunner:
         return np.append(cards, self.recording.shown), np.append(samples, [self.machine.weights], 0)
 
     def _train(self, stage: TrainStage, outcome: StageOutcome) -> None:
+        """Train on the stage's cards, and then score them and measure the potentiometers."""
         machine = self.machine
         cards, *watched = (deal(one, machine.settings, self.data) for one in showings(stage))
         if stage.shift or stage.rotate:  # a moved card gives another retina, but is the same card
@@ -153,6 +154,7 @@ class StageRunner:
         outcome.measures["seen"] = int(seen.sum())
 
     def _score(self, cards: ShownCards, outcome: StageOutcome) -> None:
+        """Put the machine's score on these cards into the outcome."""
         score = self.machine.score(*cards)
         outcome.cards, outcome.score = cards, score
         outcome.measures = {

@@ -40,7 +40,7 @@ Batches = Generator[list[PointResult], None, None]
 
 
 def work(inputs: Inputs, job: Job) -> list[PointResult]:
-    """Whatever goes wrong is the answer of the points that it touches, and of no others."""
+    """Work out a job's points. An error becomes the result of the points that it affects."""
     try:
         if versions() != inputs.versions:
             raise Mark1Error(f"a worker has {versions()}, but the sweep needs {inputs.versions}")
@@ -51,7 +51,10 @@ def work(inputs: Inputs, job: Job) -> list[PointResult]:
 
 
 def _follow(trail: list[StageRunner], point: int, stages: tuple[Stage, ...]) -> PointResult:
-    """`trail` has the runner before and after each stage of the last point. Reuse what fits."""
+    """Take one point through its stages, reusing those that it shares with the point before.
+
+    `trail` holds the runner as it was at the start, and after each stage of that earlier point.
+    """
     try:
         for done, stage in enumerate(stages, 1):
             if len(trail) <= done or trail[done].outcomes[-1].stage != stage:
@@ -80,12 +83,13 @@ def _cause(error: BaseException) -> str:
 
 
 def on_cores(inputs: Inputs, jobs: list[Job], cores: int | None) -> Batches:
+    """Work out the jobs in processes on this computer, and yield each job's results."""
     from joblib import Parallel, delayed, parallel_config
     from joblib.externals.loky import BrokenProcessPool
 
     def spread(some: list[Job], processes: int) -> Any:
         watch = {"initializer": _end_with, "initargs": (os.getpid(),)}
-        with _born_deaf(), parallel_config("loky", **watch):
+        with _children_ignore_signals(), parallel_config("loky", **watch):
             parallel = Parallel(processes, return_as="generator_unordered")
             return parallel(delayed(work)(inputs, job) for job in some)
 
@@ -104,7 +108,7 @@ def on_cores(inputs: Inputs, jobs: list[Job], cores: int | None) -> Batches:
 
 
 def _end_with(parent: int) -> None:
-    """In a worker: do not outlive a sweep that was killed too suddenly to end its workers."""
+    """Make this worker exit if the sweep's own process is killed."""
 
     def watch() -> None:
         while os.getppid() == parent:
@@ -116,8 +120,8 @@ def _end_with(parent: int) -> None:
 
 
 @contextmanager
-def _born_deaf() -> Iterator[None]:
-    """Processes started here hear neither Ctrl-C nor a hang-up: the sweep ends them, quietly."""
+def _children_ignore_signals() -> Iterator[None]:
+    """Make processes that start in this block ignore Ctrl-C and hang-ups, so they end quietly."""
     if sys.platform == "win32":
         yield
         return
@@ -137,7 +141,7 @@ def _born_deaf() -> Iterator[None]:
 
 @contextmanager
 def connect(address: str) -> Iterator[Any]:
-    """A client of the Dask scheduler at `address`."""
+    """Connect to the Dask scheduler at `address`, and give its client for the block."""
     try:
         from distributed import Client
     except ImportError:
@@ -162,6 +166,7 @@ def connect(address: str) -> Iterator[Any]:
 
 
 def on_cluster(inputs: Inputs, jobs: list[Job], client: Any) -> Batches:
+    """Work out the jobs on a Dask cluster, and yield each job's results."""
     from distributed import as_completed
 
     # As a task and not scattered data, the inputs outlive the worker that held them.

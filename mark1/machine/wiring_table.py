@@ -68,6 +68,7 @@ def read(path: Path) -> WiringTable:
 
 
 def _from_npz(path: Path) -> WiringTable:
+    """Read the arrays of an npz file."""
     try:
         with np.load(path) as arrays:
             if sum(member.file_size for member in arrays.zip.infolist()) > limits.UNPACKED_BYTES:
@@ -83,6 +84,7 @@ def _from_npz(path: Path) -> WiringTable:
 
 
 def _from_csv(path: Path) -> WiringTable:
+    """Read a table that may have a title, a row of headings, and columns besides the wires."""
     rows = _rows(path)
     first = next(rows, None)
     while first and _is_title(first[1]):

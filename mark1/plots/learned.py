@@ -27,7 +27,7 @@ class Learner(Protocol):
 
 
 def draw(machine: Learner) -> Figure:
-    """For each class, the pattern that it likes best, above its weights as the retina sees them."""
+    """Draw for each class the pattern that it answers most strongly, above its weights."""
     maps = gaussian_filter(machine.projection()[:MOST], (0, 0.8, 0.8))
     tiles = []
     for number, weights in enumerate(maps):
