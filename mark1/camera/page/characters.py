@@ -100,7 +100,7 @@ def _choices(
     for n, piece in enumerate(line):
         if n:
             points = PER_GAP * (gaps[n - 1] / usual.gap - CLOSE) - PER_OVERLAP * piece.overlap(
-                line[n - 1], usual.slant
+                line[n - 1]
             )
             if (
                 cutting
@@ -115,8 +115,7 @@ def _choices(
     choices = []
     for start in range(len(fragments)):
         for stop, piece in enumerate(accumulate(fragments[start : start + MOST]), start + 1):
-            width = _columns(piece.x, piece.y, usual.slant).max() / usual.width
-            width /= max(1, piece.height / usual.height)
+            width = piece.width / usual.width / max(1, piece.height / usual.height)
             if stop > start + 1 and width > WIDEST:
                 break
             choices.append(
@@ -129,8 +128,8 @@ def _choices(
 
 def _cut(piece: Piece, usual: _Usual) -> tuple[list[Piece], list[float]]:
     """Cut a wide piece at its thinnest columns. Also return how many strokes each cut crosses."""
-    columns = _columns(piece.x, piece.y, usual.slant)
-    if columns.max() < WIDE * usual.width or piece.height < usual.height / 2:
+    columns = piece.x - piece.left
+    if piece.width < WIDE * usual.width or piece.height < usual.height / 2:
         return [piece], []
     strokes, edge = np.bincount(columns) / usual.pen, int(NARROWEST * usual.height) + 1
     around = np.convolve(strokes, np.hanning(2 * edge + 1) / edge)[edge:-edge]

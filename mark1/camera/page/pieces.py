@@ -37,11 +37,10 @@ class Piece:
         """Divide the piece, given for each pixel the number of the part that it goes to."""
         return [Piece(self.y[side == n], self.x[side == n]) for n in np.unique(side)]
 
-    def overlap(self, other: "Piece", slant: float = 0) -> float:
+    def overlap(self, other: "Piece") -> float:
         """Return the share of the narrower piece that lies above or below the other one."""
-        a, b = (one.x + slant * one.y for one in (self, other))
-        shared = min(a.max(), b.max()) - max(a.min(), b.min()) + 1
-        return float(max(shared, 0) / (min(np.ptp(a), np.ptp(b)) + 1))
+        shared = min(self.right, other.right) - max(self.left, other.left)
+        return max(shared, 0) / min(self.width, other.width)
 
     def distance(self, other: "Piece") -> float:
         """Return the distance between the nearest pixels, of a hundred or so from each piece."""
