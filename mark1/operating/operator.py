@@ -192,7 +192,7 @@ class Operator:
         was = dict(self.machine.settings)
         self.alter(Change("the change of settings", key=(*settings,)), edit)
         changed = [f"{name} is {new}" for name, new in self.machine.settings if new != was[name]]
-        return f"Now {', '.join(changed)}." if changed else "Done."
+        return f"Now {', '.join(changed)}.".replace("_", " ") if changed else "Done."
 
     def turn(self, r_unit: int, a_unit: int, value: float) -> str:
         change = Change(f"turning the knob of A-unit {a_unit}", key=(r_unit, a_unit))
