@@ -43,7 +43,7 @@ def pc(
 
 
 def equal_areas(lit: float, overlap: float) -> tuple[float, float]:
-    """Return `lost` and `gained` for two stimuli of one size that share `overlap` of their cells."""
+    """Return `lost` and `gained` for two equal stimuli that share `overlap` of their cells."""
     if not (0 < lit < 1 and 0 <= overlap <= 1 and lit * (2 - overlap) <= 1 + 1e-9):
         raise Mark1Error(f"two stimuli with lit {lit} and overlap {overlap} do not fit on a retina")
     return 1 - overlap, min(1.0, lit * (1 - overlap) / (1 - lit))
