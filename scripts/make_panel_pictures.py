@@ -20,6 +20,7 @@ from mark1.operating.controller import Controller
 from mark1.operating.run import RISING
 from mark1.panel import capture
 from mark1.panel.exhibit.exhibit import Exhibit
+from mark1.panel.exhibit.text import LANGUAGES, load
 from mark1.panel.panel import Panel
 from tests.panel.visitor import FRAME, Visitor
 
@@ -157,19 +158,19 @@ def wire_xor() -> None:
 
 
 def exhibit() -> None:
-    """Both ways up, side by side: a visitor's lesson, and the demonstration."""
+    """Picture the exhibit both ways up, side by side: a lesson, and the ABOUT card in German."""
     sheet = pygame.Surface((1280 + 16 + 405, 720))
     sheet.fill("white")
     for size, corner in [((1280, 720), 0), ((405, 720), 1296)]:
         operator = mark1.Operator(mark1.Machine("AEOX"), decks.FIRST)
-        visitor = Visitor(Exhibit(operator, size, 60, Path(os.devnull)))
+        visitor = Visitor(Exhibit(operator, size, 60, Path(os.devnull), load(LANGUAGES)))
         for letter in "XE":
             visitor.draw(letter)
             visitor.click(f"TEACH {letter}")
             visitor.wait(0.8)
         if corner:
-            visitor.send(seconds=60)
-            visitor.wait(10.5)
+            visitor.click("Deutsch")
+            visitor.click("about")
         sheet.blit(visitor.panel.surface, (corner, 0))
     save(sheet, "exhibit.png")
 

@@ -31,13 +31,15 @@ def main(folder: Path) -> None:
     def count() -> None:
         nonlocal frames
         frames += 1
+        if (card := visitor.panel.controller.card) and card.origin != "deck":
+            sys.exit("A visitor's drawing came back before the camera.")
         if frames % (wanted // 10) == 0:
             pages = int(Path("/proc/self/statm").read_text().split()[1])
             print(
                 f"{frames:>9,} frames {pages * os.sysconf('SC_PAGESIZE') / 1e6:5.0f} MB", flush=True
             )
 
-    operator = mark1.Operator(mark1.Machine("AEOX"), decks.exact(decks.FIRST))
+    operator = mark1.Operator(mark1.Machine("AEOX"), decks.FIRST)
     warm_up(operator.machine)
     visitor = Visitor(Exhibit(operator, (720, 405), 10, folder, text.load(text.LANGUAGES)), count)
     fingers = Fingers(visitor)

@@ -59,7 +59,7 @@ def _show(controller: Controller, label: str, rng: np.random.Generator) -> Itera
                 controller.pad.extend(tuple(point))
                 yield min(length, PEN_STEP) / PEN_SPEED
         yield 0.15
-    if not strokes:
+    if not strokes and (controller.work.source or controller.work.drawings):
         controller.fetch_card(label)
         while controller.commands.busy:
             yield POLL

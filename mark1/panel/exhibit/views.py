@@ -160,14 +160,14 @@ class AboutView(View):
         sheet, foot = self.box.inset(24, 20).column(0, 76, gap=16)
         materials.window(canvas, sheet, PAPER)
         for topic, box in zip(("who", "how", "why"), sheet.inset(30, 20).grid(1, 3), strict=True):
-            heading, words = box.column(44, 0)
+            heading, words, _ = box.column(44, 0, 12)
             title = self.words(f"about.{topic}_heading")
             canvas.text(title, heading.at(0, 0.5), 20, RUST, LEFT, heading.w, LEGEND)
-            canvas.paragraph(self.words(f"about.{topic}"), words, 20, INK)
+            canvas.paragraph(self.words(f"about.{topic}"), words, 19, INK)
         note = sentence("about.note")
         if len(self.controller.machine.potentiometers) > KNOBS_1960:
             note += sentence("about.larger")
-        canvas.paragraph(self.words.line(note), foot.row(0, 206)[0], 14, IVORY, 0.5)
+        canvas.paragraph(self.words.line(note), foot.row(0, 216)[0], 14, IVORY, 0.5)
 
     def controls(self) -> list[Control]:
         close, box = partial(self.selection.open_or_close, ABOUT), self.box.part(-214, -88, 190, 60)
