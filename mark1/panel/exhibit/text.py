@@ -86,6 +86,8 @@ def _hint(text: str, complaint: str) -> str:
         advice = "each heading can stand only once, and each key once under it"
     elif re.search(r"=\s*[„“”«\u2018\u2019]|[“”»]$", line):
         advice = 'put straight quotation marks (") round the sentence, not curly ones'
+    elif "\xa0" in line.partition('"')[0]:
+        advice = "type an ordinary space in place of the no-break one (\\xa0)"
     else:
         advice = 'write key = "Sentence" on one line, with no " or \\ inside the sentence'
     return f" in {line[:80]!r}; {advice}"

@@ -91,6 +91,7 @@ def test_a_file_can_be_based_on_another_language_and_gets_a_key_of_its_own(tmp_p
         ("[title.name]", "title.name: it must be text"),
         ("[title]\r\nname = “Hi”\r\n", "not curly ones"),
         ('[title]\nname = "Hi”', "not curly ones"),
+        ('[title]\nname =\xa0"Hi"', "the no-break one"),
         ("[title]\nname = Hi", "line 2, column 8) in 'name = Hi'; write key = \"Sentence\""),
         ('[outcome]\nnow = "{anwser}"', "no placeholder '{anwser}'; did you mean '{answer}'"),
         ('[outcome]\nnow = "{answer"', "outcome.now: it has a stray {"),
