@@ -171,11 +171,14 @@ def before_pulse(step: Step) -> Line:
 def account(step: Step) -> Line:
     """Say what the machine answered, which knobs then turned, and what it answers now."""
     line = _answered("answered", step) + _turned("turned", step)
+    procedure = step.before.machine.settings.procedure
     if step.for_margin:
         line += margin("turned.margin", step.before)
+    elif step.pulsed and step.answer == step.target and procedure == "correct":
+        line += sentence("turned.wrong_side")
     if not step.answer == step.now.answer == step.target:
         line += outcome(step.now, step.answer)
-    by_teach = step.act is Act.CORRECTION and step.after.machine.settings.procedure != "spontaneous"
+    by_teach = step.act is Act.CORRECTION and procedure != "spontaneous"
     if by_teach and step.after.plain and not step.lamps_right:
         line += sentence("outcome.lamps")
     return line

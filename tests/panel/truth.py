@@ -63,6 +63,9 @@ class Action:
             return machine.read(self.retina).sums[0]
         return machine.weights @ self.firing
 
+    def wanted(self):
+        return self.before.codes[self.before.classes.index(self.label)]
+
     def inside_margin(self, machine):
         """Whether the rule pulses an R-unit that is on the right side of zero, or in the lead."""
         target, sums = machine.classes.index(self.label), self.sums(machine)
@@ -98,9 +101,8 @@ class Action:
             return (names, number(knobs)) == (listed, knobs_moved.sum())
 
         def lamps_right():
-            wanted = corrected.codes[corrected.classes.index(self.label)]
             lamps = corrected.read(self.retina).lamps[0]
-            return self.answer(corrected) == self.label and np.array_equal(lamps, wanted)
+            return self.answer(corrected) == self.label and np.array_equal(lamps, self.wanted())
 
         checks = {
             rf"The card shows {NAME}": lambda label: label == self.label,
@@ -120,6 +122,9 @@ class Action:
             rf"The margin of {VALUE} caused a pulse: .*": lambda margin: (
                 number(margin) == self.margin > 0
                 and (not self.steady or any(map(self.inside_margin, self.history[:count])))
+            ),
+            "A meter had stood at zero, or on the wrong side of it": lambda: (
+                not self.steady or min(np.where(self.wanted(), was, -was)) <= 1e-9
             ),
             rf"The margin was {VALUE}": lambda m: number(m) == self.margin > 0,
             rf"Then {N} rehearsed cards, .* turned {N}": lambda *n: rehearsed(*n, self.after),
