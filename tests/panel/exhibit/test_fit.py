@@ -28,14 +28,15 @@ FACTS = {
 }
 # A line is one sentence from each of its groups. A heading alone stands for all of its sentences.
 ACCOUNT = "answered", "turned.once turned.repeatedly turned.no_pulse turned.leaked turned.no_motion"
+REASON = "turned.margin turned.wrong_side"
 OUTCOME = "outcome.now outcome.still outcome.none"
 READOUT = [
     ["pad reading step explain.which hand.none_fires welcome.start run.passing run.paused"],
     ["readout.warming_up readout.fetching readout.trouble rehearsal.so_far"],
-    ["step.card", *ACCOUNT, "turned.margin", OUTCOME],
-    [*ACCOUNT, "turned.margin", OUTCOME, "rehearsal.follows"],
-    [*ACCOUNT, OUTCOME, "outcome.lamps"],
-    [*ACCOUNT, "rehearsal.drawings rehearsal.deck", OUTCOME],
+    ["step.card", *ACCOUNT, REASON, OUTCOME],
+    [*ACCOUNT, REASON, OUTCOME, "rehearsal.follows"],
+    [*ACCOUNT, REASON, OUTCOME, "outcome.lamps"],
+    [*ACCOUNT, "turned.wrong_side", "rehearsal.drawings rehearsal.deck", OUTCOME],
     ["hand.once hand.repeatedly turned.no_motion", "hand.sum", "hand.lamp_on hand.lamp_off"],
     ["run.finished run.stopped", "run.invitation run.cause run.beyond"],
 ]
