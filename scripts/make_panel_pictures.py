@@ -100,8 +100,10 @@ def stills() -> None:
     for name in "TEST", *["KNOCK OUT"] * 5:
         visitor.click(name)
     visitor.wait(1)
-    visitor.click(next(c.id for c in panel.controls() if c.id.startswith("misread")))
-    visitor.wait(1)
+    misread = (control.id for control in panel.controls() if control.id.startswith("misread"))
+    visitor.click(next(misread))
+    while not visitor.has("WHY"):  # that card got no answer
+        visitor.click(next(misread))
     visitor.click("WHY")
     photograph(visitor, "panel-test.png")
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.hardware.potentiometers import TICKS, weights_in_ticks
 from mark1.hardware.retina import as_retinas, expose
 from mark1.hardware.settings import CELLS, SIDE
 from mark1.machine.classes import label_text
@@ -38,11 +40,15 @@ class Snapshot:
     def weights(self) -> NDArray[np.float64]:
         return self.machine.weights
 
+    def knobs(self, r_units: Any, a_units: Any) -> NDArray[np.float64]:
+        """Return `weights[r_units, a_units]`, without the work of making the whole table."""
+        return np.asarray(weights_in_ticks(self.machine.potentiometers)[a_units, r_units] / TICKS)
+
     @cached_property
     def turned(self) -> NDArray[np.float64]:
         """(R, A): how far each knob has turned in the act that is in view."""
         if self.before is None:
-            return np.broadcast_to(0.0, self.weights.shape)
+            return np.broadcast_to(0.0, self.machine.wired.shape)
         return self.weights - self.before.weights
 
     @cached_property

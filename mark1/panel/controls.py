@@ -115,11 +115,13 @@ class Key(Hotspot):
         legend = self.legend
         if not self.text:
             return canvas.text(legend, (x, y), size, ink, MIDDLE, room, LEGEND)
+        if legend and box.w > 60:
+            size = min(size, box.w / 6)
         text_size = size + 1 if len(self.text) == 1 else size
         lead = width(legend, LEGEND, size) + size / 2 if legend else 0
         length = width(self.text, PROSE, text_size)
-        # M and W are judged as any other letter, so that their keys look like the rest.
-        judged = length if len(self.text) > 1 else min(length, width("A", PROSE, text_size))
+        # Every single letter is judged as wide as an A, so that all such keys look alike.
+        judged = length if len(self.text) > 1 else width("A", PROSE, text_size)
         if not lead or lead + 0.8 * judged > room:
             if legend and box.h >= 40:
                 canvas.text(legend, (x, y - 10), 11, ink, MIDDLE, room, LEGEND)

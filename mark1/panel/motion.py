@@ -15,6 +15,7 @@ from mark1.machine.machine import Machine
 from mark1.operating.playback import PULSE_SECONDS
 from mark1.operating.snapshot import Snapshot
 
+EVERY = slice(None)
 QUICK_SECONDS = 0.3  # for a change that is no single pulse, such as a knob that is dragged
 
 
@@ -24,13 +25,17 @@ class Motion:
     def __init__(self, snapshot: Snapshot) -> None:
         self._goal = self.drawn = snapshot  # `drawn` has the sums, lamps and answer of the moment
         self.left = 0.0  # the share of the way that the knobs have still to go
-        self._way = np.zeros(snapshot.weights.shape)  # from the goal back to where they set out
+        # For each A-unit and R-unit, the way from the goal back to where the knob set out.
+        self._way = np.zeros(snapshot.machine.wired.T.shape)
         self._sums_way = np.zeros(len(snapshot.sums))
 
-    def follow(self, goal: Snapshot, seconds: float, pulse: bool) -> None:
-        """Let time pass. A `pulse` is slower than other changes."""
+    def follow(self, goal: Snapshot, seconds: float, pulse: bool, in_bay: slice) -> None:
+        """Let time pass. A `pulse` turns every knob slowly.
+
+        Any other change is quicker, and to save time only the A-units `in_bay` are eased into it.
+        """
         if goal is not self._goal:
-            self._aim(goal)
+            self._aim(goal, slice(None) if pulse else in_bay)
         self.left = max(0, self.left - seconds / (PULSE_SECONDS if pulse else QUICK_SECONDS))
         self.drawn = goal
         if self.left and goal.added is None and goal.cells.any():
@@ -41,19 +46,21 @@ class Motion:
             lamps = light_lamps(sums[None], machine.settings)[0]
             self.drawn = replace(goal, sums=sums, lamps=lamps, answer=answer)
 
-    def behind(self, which: Any) -> NDArray[np.float64]:
+    def behind(self, r_units: Any, a_units: Any) -> NDArray[np.float64]:
         """Return how far these knobs are drawn from their real values."""
-        return np.asarray(self.left * self._way[which])
+        return np.asarray(self.left * self._way[a_units, r_units])
 
-    def _aim(self, goal: Snapshot) -> None:
-        old, self._goal = self._goal, goal
-        if self._way.shape != goal.weights.shape:
-            self._way, self.left = np.zeros(goal.weights.shape), 0
-        elif old.machine is not goal.machine and (change := old.weights - goal.weights).any():
-            self._way *= self.left
-            self._way += change
-            self.left = 1
-        self._sums_way = np.einsum("ra,a", self._way, goal.firing.astype(float))
+    def _aim(self, goal: Snapshot, units: slice) -> None:
+        old, self._goal, shape = self._goal, goal, goal.machine.wired.T.shape
+        if self._way.shape != shape:
+            self._way, self.left = np.zeros(shape), 0
+        elif old.machine.potentiometers is not goal.machine.potentiometers:
+            change = old.knobs(EVERY, units) - goal.knobs(EVERY, units)
+            if change.any():
+                way = change + self.behind(EVERY, units)
+                self._way, self.left = np.zeros(shape), 1
+                self._way[units] = way
+        self._sums_way = self._way[goal.firing].sum(axis=0)
 
 
 def to_turn(machine: Machine, values: ArrayLike) -> NDArray[np.float64]:

@@ -57,7 +57,10 @@ class Scene:
         shown, self._shown = self._shown, self.views
         controller = self.state.controller
         pulse = bool(controller.moment) and controller.readable
-        self.state.motion.follow(controller.snapshot, seconds, pulse)
+        units = self.state.selection.units
+        self.state.motion.follow(
+            controller.snapshot, seconds, pulse, slice(units[0], units[-1] + 1)
+        )
         cabled = any(isinstance(view, BayView) for view in self._shown)
         routes = cables.routes(self._face.layout, self.state.selection) if cabled else []
         waiting = [view for view in self._waiting if view in self._shown]  # the longest first

@@ -25,7 +25,7 @@ _SWING = math.radians(40)
 
 def meter(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     """Draw a meter whose needle stands between -1 and 1, and its reading in figures."""
-    (_edgewise if box.h < 0.42 * box.w else _round)(canvas, box, deflection, figure)
+    (_edgewise if box.h < max(0.42 * box.w, 40) else _round)(canvas, box, deflection, figure)
 
 
 def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:

@@ -67,8 +67,8 @@ class BayView(View):
         selection, snapshot = self.selection, self.controller.snapshot
         machine, units = snapshot.machine, selection.units
         knobs = selection.owners, units
-        values, turned = snapshot.weights[knobs], snapshot.turned[knobs]
-        behind = self.state.motion.behind(knobs)
+        values, turned = snapshot.knobs(*knobs), snapshot.turned[knobs]
+        behind = self.state.motion.behind(*knobs)
         self.turns = to_turn(machine, values + behind)
         running = np.stack([behind > 0, behind < 0]) & self.controller.readable
         self._marks = np.stack([turned < 0, turned > 0]) & self.controller.readable

@@ -161,8 +161,8 @@ class MagnifierView(LargeView):
 
     def _knob(self, canvas: Canvas, which: tuple[int, int], box: Box, counted: bool) -> None:
         snapshot, large = self.controller.snapshot, canvas.zoomed(ZOOM)
-        value, turned = float(snapshot.weights[which]), float(snapshot.turned[which])
-        turn = float(to_turn(snapshot.machine, value + self.state.motion.behind(which)))
+        value, turned = float(snapshot.knobs(*which)), float(snapshot.turned[which])
+        turn = float(to_turn(snapshot.machine, value + self.state.motion.behind(*which)))
         centre, colour = (box.centre[0], box.centre[1] - 7), AMBER if turned > 0 else BLUE
         large.put(centre, fittings.pot, 1.0 if counted else 0.25)
         large.put(centre, fittings.pointer, round(turn * 70) / 70, counted)
@@ -188,7 +188,7 @@ class MagnifierView(LargeView):
         canvas.text(self.words(f"magnifier.{key}", knobs=others), (x, y - 35), 13, DIM, MIDDLE, 98)
         materials.window(canvas, Box.around((x, y), 84, 32), GLASS)
         knobs = row.r_unit, row.firing[: snapshot.added]
-        total, behind = snapshot.weights[knobs].sum(), self.state.motion.behind(knobs).sum()
+        total, behind = snapshot.knobs(*knobs).sum(), self.state.motion.behind(*knobs).sum()
         drawn = round(total + behind, 1) if behind else total
         canvas.text(signed(drawn), (x, y), 22, AMBER if drawn >= 0 else BLUE, MIDDLE, 76)
         if turned := snapshot.turned[knobs].sum():

@@ -58,7 +58,7 @@ class PlugboardView(View):
 
     def update(self, seconds: float) -> object:
         snapshot, chosen = self.controller.snapshot, self.selection.potentiometer
-        unit = snapshot.weights[chosen], snapshot.machine.dead_units[chosen[1]]
+        unit = float(snapshot.knobs(*chosen)), snapshot.machine.dead_units[chosen[1]]
         return snapshot.cells.tobytes(), self.selection.cell, chosen, unit
 
     def draw(self, canvas: Canvas) -> None:
@@ -73,7 +73,7 @@ class PlugboardView(View):
         r_unit, unit = self.selection.potentiometer
         own = machine.plugboard.wires_of(unit)
         wires.draw(canvas, self._retina, self._jacks, own, snapshot.cells)
-        value, fires = float(snapshot.weights[r_unit, unit]), snapshot.firing[unit]
+        value, fires = float(snapshot.knobs(r_unit, unit)), snapshot.firing[unit]
         canvas.put(self._knob.centre, fittings.graduations, 31, (-1.0, -0.5, 0.0, 0.5, 1.0))
         canvas.put(self._knob.centre, fittings.knob, 31, round(float(to_turn(machine, value)), 2))
         canvas.legend("A-UNIT", (self._words.x, self._knob.y + 14), 12)

@@ -12,8 +12,10 @@ from mark1.panel.layout import Box, Layout
 from mark1.panel.state import PanelState
 from mark1.panel.views.learned import LearnedView
 from mark1.panel.views.scores import ScoresView
-from mark1.panel.views.view import Steadied, View
+from mark1.panel.views.view import View
 from mark1.plural import counted
+
+PEN_SECONDS = 0.1  # between two moves of the pen, so that its caption can be read
 
 
 class RecorderView(View):
@@ -27,12 +29,12 @@ class RecorderView(View):
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
         self._sheet = sheet = self.box.part(16, 45, self.box.w - 32, self.box.h - 62)
-        self._curve = Steadied(self.controller.work.curve)
+        self._curve, self._card, self._held = self.controller.work.curve, self.controller.card, 1.0
         self._plot = sheet.part(46, 27, sheet.w - 64, sheet.h - 62)
 
     def markings(self) -> int:
         """Return how many decades the paper has."""
-        return max(3, math.ceil(math.log10(max(self._curve.value.shown, 1))))
+        return max(3, math.ceil(math.log10(max(self._curve.shown, 1))))
 
     def engrave(self, canvas: Canvas) -> None:
         """Draw semi-logarithmic chart paper."""
@@ -59,10 +61,16 @@ class RecorderView(View):
         return [ScoresView.key(self.selection, test), LearnedView.key(self.selection, learned)]
 
     def update(self, seconds: float) -> object:
-        return self._curve.follow(self.controller.work.curve, seconds)
+        controller = self.controller
+        self._held += seconds
+        # A frame that brings a new card has enough to draw already, so the pen waits for the next.
+        busy, self._card = controller.running and controller.card is not self._card, controller.card
+        if controller.work.curve is not self._curve and self._held >= PEN_SECONDS and not busy:
+            self._curve, self._held = controller.work.curve, 0
+        return self._curve
 
     def draw(self, canvas: Canvas) -> None:
-        curve, plot, decades = self._curve.value, self._plot, self.markings()
+        curve, plot, decades = self._curve, self._plot, self.markings()
         if not curve.shown:
             return
 

@@ -133,7 +133,9 @@ class ResponsesView(View):
         marks = lamp_marks([response_name(machine, r_unit) for r_unit in range(machine.r_units)])
         for r_unit, (_, dial, lamp, _) in enumerate(self._places[0]):
             glow = self._glows[r_unit] / GLOWS
-            meter(canvas, dial, float(self.needles[r_unit]), self._figures.get(r_unit, ""))
+            meter(
+                canvas, dial, round(self.needles[r_unit] * 400) / 400, self._figures.get(r_unit, "")
+            )
             canvas.put(lamp.centre, fittings.lamp, lamp.w / 2, glow)
             if lamp.w > 20:
                 mark = marks[r_unit]

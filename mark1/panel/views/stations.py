@@ -87,9 +87,9 @@ def _one_hot(room: Box, classes: int) -> tuple[list[Station], list[Box]]:
     else:
         columns = -(-classes // 9)
         for cell in room.grid(columns, -(-classes // columns), gap=6)[:classes]:
-            key, meter = cell.column(round(cell.h * 0.56), 0, gap=1)
+            key, meter = cell.column(0, min(25, round(cell.h * 0.42)), gap=1)
             if columns < 4:
-                lamp, key = key.row(key.h, 0, gap=2)
+                lamp, key = key.row(min(key.h, 28), 0, gap=2)
             else:  # the key needs its whole width to say TEACH
                 lamp, meter = meter.row(min(meter.h, 20), 0, gap=1)
             stations.append(Station(cell, meter, lamp.square().inset(1)))

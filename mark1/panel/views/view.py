@@ -1,7 +1,6 @@
 """Every view is a plate of the cabinet, with its fixed markings and its moving parts."""
 
 import math
-from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +15,6 @@ from mark1.panel.controls import Control
 from mark1.panel.layout import Layout
 from mark1.panel.state import PanelState
 
-Value = TypeVar("Value")
 GLOWS = 8  # a lamp's steps from dark to fully lit
 
 # The plates that a stage is about. The others are dimmed.
@@ -89,19 +87,6 @@ class View:
             canvas.text(str(stage), (x + 10, y), 14, IVORY, MIDDLE, face=LEGEND)
             x += 29
         canvas.legend(text, (x, y), 16)
-
-
-class Steadied(Generic[Value]):
-    """Holds a value, and lets it change at most ten times a second so that it can be read."""
-
-    def __init__(self, value: Value) -> None:
-        self.value, self._held = value, math.inf
-
-    def follow(self, value: Value, seconds: float) -> Value:
-        self._held += seconds
-        if value != self.value and self._held >= 0.1:
-            self.value, self._held = value, 0
-        return self.value
 
 
 class Filaments:
