@@ -37,7 +37,7 @@ class Sheet:
     date: int | None = field(default=None, init=False)
 
 
-class Paper:
+class StrokePainter:
     """Draws strokes as grey pixels. It adds only what is new since the last call."""
 
     def __init__(self, side: int) -> None:
@@ -73,18 +73,18 @@ class Pad:
         self.version = 0  # goes up at every change
         self._earlier: deque[Sheet] = deque(maxlen=SHEETS_KEPT)
         self._undone: deque[Sheet] = deque()
-        self._paper = Paper(CAMERA_PIXELS)
+        self._painter = StrokePainter(CAMERA_PIXELS)
         self._retina: tuple[object, Picture] = None, np.zeros(0, bool)
 
     @property
     def blank(self) -> bool:
         return self.sheet.photograph is None and not (self.sheet.strokes or self.sheet.switches)
 
-    def picture(self, paper: Paper | None = None) -> Picture:
-        """Return the photograph, or else the strokes: as the camera sees them, or on this paper."""
+    def picture(self, painter: StrokePainter | None = None) -> Picture:
+        """Return the photograph, or else the strokes: for the camera, or by this painter."""
         if self.sheet.photograph is not None:
             return self.sheet.photograph
-        return (paper or self._paper).showing(self.sheet.strokes)
+        return (painter or self._painter).showing(self.sheet.strokes)
 
     def retina(self, machine: Machine) -> NDArray[np.bool_]:
         """Return what the camera makes of the picture, with any photocells set by hand."""

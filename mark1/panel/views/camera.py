@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from mark1.geometry import Point
-from mark1.operating.pad import Paper, Stroke
+from mark1.operating.pad import Stroke, StrokePainter
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, FADED, INK, IVORY, NAVY, PAPER, RUST
@@ -46,7 +46,7 @@ class CameraView(View):
         "Draw here, drop a picture file on the window, or press F2 for a card. In 1960 a camera "
         "looked at a lit card. SETTINGS chooses how it is aimed at your ink.",
     )
-    _paper = Paper(1)
+    _painter = StrokePainter(1)
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         super().__init__(state, layout)
@@ -101,9 +101,9 @@ class CameraView(View):
             top = 34 if self.controller.rehearsing else 6
             draw_picture(canvas, card.picture, self._pad.column(top, 0, 26)[1].square())
         else:
-            if self._paper.side != (side := max(canvas.rect(self._pad).size)):
-                self._paper = Paper(side)
-            draw_picture(canvas, pad.picture(self._paper), self._pad)
+            if self._painter.side != (side := max(canvas.rect(self._pad).size)):
+                self._painter = StrokePainter(side)
+            draw_picture(canvas, pad.picture(self._painter), self._pad)
             self._mark_characters(canvas)
         if self.controller.rehearsing:
             canvas.fill(band := self._pad._replace(h=32), AMBER)
