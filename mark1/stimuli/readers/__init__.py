@@ -3,9 +3,12 @@
 If exactly one layout fits, it is used and the deck says which. If several fit and they disagree,
 the error shows each with the `--labels` that picks it.
 
-Start reading at data_set.py. It asks layout.py what lies at a path, and that hands the work to
-picture_files.py (a file for each picture) or array_files.py (many pictures in a file).
-formats/ has a module for each kind of file, and labels/ one for each place that labels are kept.
+    data_set.py -> sources.py -+-> picture_files.py   a file for each picture, labelled by its
+                               |                      path (layouts.py) or a table (name_tables.py)
+                               +-> array_files.py     many pictures in each file
+
+formats/ turns each kind of file into an array or a `Table`. Whatever a table came from, table.py
+finds its pictures and its labels.
 """
 
 from mark1.stimuli.readers.data_set import DataSet, read_pictures

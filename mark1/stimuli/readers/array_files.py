@@ -1,106 +1,192 @@
-"""Read a data set with many pictures in each file: arrays, tables of pixels, or drawings."""
+"""Read a data set with many pictures in each file, and pair them with their labels by name."""
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from os.path import commonprefix
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mark1.errors import Mark1Error, some
 from mark1.stimuli.deck import pooled
-from mark1.stimuli.readers import stored_arrays
-from mark1.stimuli.readers.cards import Parts, RawCards, shaped, with_labels
-from mark1.stimuli.readers.files import File, check_limits, note_left_out
+from mark1.stimuli.readers.cards import Parts, RawCards, is_one_hot, shaped, with_labels
+from mark1.stimuli.readers.files import File, check_limits, composed, note_left_out
 from mark1.stimuli.readers.flat_rows import side_of
-from mark1.stimuli.readers.formats import sideways, work_file
-from mark1.stimuli.readers.labels import from_columns
-from mark1.stimuli.readers.labels.tidying import composed
-from mark1.stimuli.readers.parts import split, words
-from mark1.stimuli.readers.stored_arrays import StoredArray
+from mark1.stimuli.readers.formats import binary, parquet, sideways, text, unsupported
+from mark1.stimuli.readers.parts import PARTS, split, words
+from mark1.stimuli.readers.table import Table, cards_in
 
-QUICK_DRAW = re.compile(r"full.{1,3}numpy_bitmap(_|%2F)")  # how its downloads are named
+PICTURE_WORDS = "images image imgs img x pictures data features inputs".split()  # noqa: SIM905
+LABEL_WORDS = "labels label lbls y targets target outputs class".split()  # noqa: SIM905
+FORMAT_WORDS = "idx ubyte csv tsv txt npy npz arr gz".split()  # noqa: SIM905
+HUB_HASH = re.compile(r"(?<=-of-\d{5})-[0-9a-f]+")  # as in train-00000-of-00002-6cff4c59.parquet
+NOT_DATA = re.compile(r"(?i)submission|\.(md|ipynb|html?|js|py|log|names|png|jpg)$")
+NARROWEST = 16  # among other files, a table with fewer columns is not taken for pixels
 LARGEST = 128  # a square array of up to this side is one picture, and not as many rows of pixels
 
 
-def parts_of(held: list[StoredArray], nearby: list[File], given: File | None, name: str) -> Parts:
-    """Sort arrays into parts. The user may have `given` a file of labels, or the `name` of some."""
-    pictures = stored_arrays.pictures_among(held)
-    if given:
-        held = stored_arrays.arrays_in(given) or [stored_arrays.as_labels(given)]
-    labels = [one for one in held if one.holds_labels and {*words(name)} <= {*words(one.key)}]
+class Stored(NamedTuple):
+    """An array or a table in a file. It is read only when it is wanted."""
+
+    file: File
+    key: str  # its name, if the file holds several
+    read: Callable[[], Any]
+    holds_labels: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.key!r} in {self.file}" if self.key else str(self.file)
+
+    @property
+    def path(self) -> str:
+        """Its folders, its file and its key."""
+        return HUB_HASH.sub("", f"{self.file.path}/{self.key}").rstrip("/")
+
+    @property
+    def words(self) -> frozenset[str]:
+        return words(self.path).difference(FORMAT_WORDS)
+
+    @property
+    def kind(self) -> frozenset[str]:
+        """Its words without its numbers, which the pieces of one array share."""
+        return frozenset(word for word in self.words if not word.isdigit())
+
+
+def parts_of(files: list[File], nearby: list[File], given: File | None, name: str) -> Parts:
+    """Sort the arrays of pictures in these files into parts, if there are any.
+
+    Their labels may lie `nearby`. The user may have `given` a file of them, or the `name` of some.
+    """
+    held = _stored_in(files)
+    if not (pictures := [one for one in held if not one.holds_labels]):
+        return {}
     asked = bool(given or (name and pictures[0].key))
-    if asked and not labels:
+    if given:
+        held = _stored_in([given]) or [_as_labels(given)]
+    elif len(held) == 1:
+        held += _stored_in([file for file in nearby if _names_labels(file.stem)])
+    labels = [one for one in held if one.holds_labels and words(name) <= one.words]
+    if not asked:
+        labels = [one for one in labels if _names_labels(f"{one.file.stem} {one.key}")]
+    elif not labels:
         raise Mark1Error(f"--labels names no labels; there is only {some(held)}")
-    parts = split(pictures, lambda one: one.names)
+
+    def cards(one: Stored) -> RawCards:
+        found = _pictures(one, name)
+        if (asked or found.labels is None) and (mate := _labels_for(one, labels, asked)):
+            where = f"the array {mate.key}" if mate.file == one.file else mate.file.name
+            found = with_labels(found, mate.read(), where, one.file)
+        return sideways.put_right(found, one.file, nearby)
+
+    parts = split(pictures, lambda one: one.path.split("/"))
     note_left_out("fit no part", set(pictures).difference(*parts.values()))
-    read = partial(_cards, labels=labels, asked=asked, column=name)
-    return {
-        part: partial(_read_part, its, read, bool(labels), nearby) for part, its in parts.items()
-    }
+    return {part: partial(_joined, its, cards, bool(labels)) for part, its in parts.items()}
 
 
-def _read_part(
-    pictures: list[StoredArray],
-    read: Callable[[StoredArray], RawCards],
-    has_labels: bool,
-    nearby: list[File],
-) -> RawCards:
-    """Read one array, the numbered pieces of one, an array for each class, or people's drawings."""
-    if all(one.file.suffix == work_file.SUFFIX for one in pictures):
-        return work_file.read([one.file for one in pictures])
-    kinds = {frozenset(word for word in one.words if not word.isdigit()) for one in pictures}
+def _stored_in(files: list[File]) -> list[Stored]:
+    """List the arrays and tables in files. Each counts once, though it be there gzipped too."""
+    is_card = partial(text.is_pixel_row, narrowest=NARROWEST if files[1:] else 4)
+    found: list[Stored] = []
+    for file in files:
+        if not file.name or unsupported.advice(file) or (files[1:] and NOT_DATA.search(file.name)):
+            continue
+        if file.suffix == ".parquet":
+            found.append(Stored(file, "", partial(parquet.read, file)))
+        elif shapes := binary.shapes(file):
+            found += _arrays(file, shapes)
+        else:
+            with suppress(Mark1Error):  # it may be anything
+                if start := text.find_start(file, is_card):
+                    found.append(Stored(file, "", partial(text.read, file, *start)))
+                elif _names_labels(file.stem):
+                    found.append(_as_labels(file))
+    return list(
+        {
+            one.words if "ubyte" in one.path else one.path.replace(".gz", ""): one for one in found
+        }.values()
+    )
+
+
+def _arrays(file: File, shapes: dict[str, tuple[int, ...]]) -> list[Stored]:
+    """List a binary file's arrays. Shape tells labels better than name: y.npy may be letters y."""
+    found = []
+    for key, shape in shapes.items():
+        read = partial(binary.read, file, key)
+        named = len(shape) == 2 and _names_labels(f"{file.stem} {key}")
+        if named and shape[0] > 1 and side_of(shape[1]):
+            named = is_one_hot(read())
+        found.append(Stored(file, key, read, holds_labels=named or len(shape) == 1))
+    # An .npz may hold more, such as a mean. If its pictures are named as such, that settles it.
+    for word in PICTURE_WORDS:
+        if pictures := [one for one in found if word in words(one.key) and not one.holds_labels]:
+            return pictures + [one for one in found if one.holds_labels]
+    return found
+
+
+def _as_labels(file: File) -> Stored:
+    """Take a text file for a list of labels."""
+    return Stored(file, "", partial(text.read_labels, file), holds_labels=True)
+
+
+def _names_labels(name: str) -> bool:
+    """Say whether a name has a word such as "labels" or "y" in it, or is numpy's second array."""
+    return name.endswith(" arr_1") or not words(name).isdisjoint(LABEL_WORDS)
+
+
+def _pictures(one: Stored, column: str) -> RawCards:
+    """Read an array of pictures, or a table with whatever labels it has."""
+    if isinstance(found := one.read(), Table):
+        return cards_in(found, column)
+    if found.shape == (len(found),) * 2 and len(found) <= LARGEST:
+        found = found[None]
+    advice = "add an array with a matching name, such as y for X, or name another with --labels"
+    return shaped(RawCards(found, None, advice), one.file)
+
+
+def _labels_for(pictures: Stored, labels: list[Stored], asked: bool) -> Stored | None:
+    """Return the labels whose name is most like that of the pictures, and of no other part.
+
+    Unless the user `asked` for them, those in another file must not name another subject.
+    """
+    distances = {}
+    for one in labels:
+        differences = one.words ^ pictures.words
+        parts = len(differences.intersection(PARTS))
+        is_akin = one.file == pictures.file or one.kind <= pictures.kind.union(LABEL_WORDS)
+        if (asked and parts < 2) or (is_akin and parts == 0):
+            distances[one] = len(differences)
+    best = [one for one in distances if distances[one] == min(distances.values())]
+    if len(best) > 1:
+        raise Mark1Error(f"the labels could be {best[0]} or {best[1]}; name them with --labels")
+    return best[0] if best else None
+
+
+def _joined(arrays: list[Stored], read: Callable[[Stored], RawCards], has_labels: bool) -> RawCards:
+    """Read one array, the numbered pieces of one, or an array for each class."""
+    are_pieces = len({one.kind for one in arrays}) == 1
     pieces: list[RawCards] = []
     cards = size = 0
-    for one in pictures:
-        found = sideways.put_right(read(one), one.file, nearby)
-        if len(kinds) > 1 and (has_labels or found.labels is not None):
-            raise Mark1Error(f"there are several data sets; name one of {some(pictures)}")
+    for one in arrays:
+        pieces.append(found := read(one))
+        has_labels = has_labels or found.labels is not None
+        if has_labels and not are_pieces:
+            raise Mark1Error(f"there are several data sets; name one of {some(arrays)}")
         cards, size = cards + len(found.pictures), size + getattr(found.pictures, "nbytes", 0)
         check_limits(f"the data set of {one.file}", cards, size)
-        pieces.append(found)
     lacking = [piece for piece in pieces if piece.labels is None]
     whole = (lacking or pieces)[0]._replace(pictures=pooled([one.pictures for one in pieces]))
     if not lacking:
         return whole._replace(labels=np.concatenate([piece.labels for piece in pieces]))
-    are_classes = pieces[1:] or QUICK_DRAW.match(pictures[0].file.name)
-    if are_classes and not has_labels and len(lacking) == len(pieces):
-        names = np.repeat(_class_names(pictures), [len(piece.pictures) for piece in pieces])
-        return whole._replace(labels=names, about_labels="the arrays' names")
-    return whole
+    if has_labels or (len(arrays) == 1 and "numpy_bitmap" not in arrays[0].file.name):
+        return whole  # Quick, Draw!'s files are classes even one by one
+    names = np.repeat(_class_names(arrays), [len(piece.pictures) for piece in pieces])
+    return whole._replace(labels=names, about_labels="the arrays' names")
 
 
-def _cards(one: StoredArray, labels: list[StoredArray], asked: bool, column: str) -> RawCards:
-    """Read an array. One of the `labels` goes with it if it has none, or if the user `asked`."""
-    mates = stored_arrays.labels_for(one, labels, asked)
-    if asked and not mates:
-        mates = labels
-    if len(mates) > 1:
-        raise Mark1Error(f"the labels could be {mates[0]} or {mates[1]}; name them with --labels")
-    found, given = one.read(), mates[0].read() if mates else None
-    if not isinstance(found, RawCards):
-        if given is not None:
-            if len(found) != found.shape[-1] == max(given.shape) > 32:
-                found = np.moveaxis(found, -1, 0)  # MATLAB counts the cards last
-        elif found.shape == (len(found),) * 2 and len(found) <= LARGEST:
-            found = found[None]
-        elif found.ndim == 2 and found.size and not side_of(found.shape[1]):  # a label in each row?
-            return from_columns.cards(from_columns.numbered(len(found.T)), found.T, column, one)
-        name = (one.key or one.file.name).replace("images", "labels").replace("idx3", "idx1")
-        advice = f"add {name if 'labels' in name else 'labels'} beside it, or name another"
-        found = shaped(RawCards(found, None, f"{advice} with --labels"), one.file)
-    if given is None or (found.labels is not None and not asked):
-        return found
-    where = f"the array {mates[0].key}" if mates[0].file == one.file else mates[0].file.name
-    return with_labels(found, given, where, one.file)
-
-
-def _class_names(arrays: list[StoredArray]) -> list[str]:
+def _class_names(arrays: list[Stored]) -> list[str]:
     """Return what differs from one array's path to the next: "cat" in bitmap_cat or in cat/1."""
-    paths = ["/".join([*a.file.folders, QUICK_DRAW.sub("", a.file.stem), a.key]) for a in arrays]
-    names = [re.split(r"([/_])", composed(path).rstrip("/")) for path in paths]
-    if len(names) == 1:
-        return [QUICK_DRAW.sub("", arrays[0].file.stem)]
-    start = len(commonprefix([name[:-1] for name in names]))  # noqa: RUF071 (of lists)
-    end = len(commonprefix([name[:start:-1] for name in names]))  # noqa: RUF071
-    return ["".join(name[start : len(name) - end]).partition("/")[0] for name in names]
+    paths = ["/".join([*one.file.folders, one.file.stem, one.key]).rstrip("/") for one in arrays]
+    start = re.sub(r"[^/_]*$", "", commonprefix(paths).replace("%2F", "___"))  # noqa: RUF071
+    end = re.sub(r"[^/_]*$", "", commonprefix([path[::-1] for path in paths]))[::-1]  # noqa: RUF071
+    return [composed(path[len(start) :].removesuffix(end).partition("/")[0]) for path in paths]

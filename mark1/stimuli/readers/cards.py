@@ -1,15 +1,18 @@
-"""The record that every reader returns, and the one shape that its arrays are brought to."""
+"""The record that every reader returns, and the checks on its pictures and its labels."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from mark1 import limits
 from mark1.camera.opening import check_size
 from mark1.errors import Mark1Error
+from mark1.machine.classes import label_text
+from mark1.stimuli.readers.cells import as_labels
+from mark1.stimuli.readers.files import check_limits, in_order
 from mark1.stimuli.readers.flat_rows import are_pictures, side_of
-from mark1.stimuli.readers.labels.tidying import tidied
 
 FOR_FEATURES = "for a table of measurements, use mark1.estimator.Mark1Classifier in Python"
 
@@ -26,13 +29,6 @@ class RawCards(NamedTuple):
 Parts = dict[str, Callable[[], RawCards]]  # each part's name, and the function that reads it
 
 
-def is_one_hot(values: NDArray[Any]) -> bool:
-    """Say whether each row has a 1 in the column of its class, and 0 in the others."""
-    if values.ndim != 2 or values.shape[1] < 2 or values.dtype.kind not in "biuf":
-        return False
-    return bool(((values == 1).sum(1) == 1).all() and np.count_nonzero(values) == len(values))
-
-
 def shaped(found: RawCards, name: object, heads: Sequence[str] = ()) -> RawCards:
     """Check an array of pictures, and bring it to the shape (N, H, W) or (N, H, W, C).
 
@@ -44,12 +40,10 @@ def shaped(found: RawCards, name: object, heads: Sequence[str] = ()) -> RawCards
         raise Mark1Error(f"{name}: its pixels are {pixels.dtype}, not numbers")
     if pixels.size == 0:
         raise Mark1Error(f"{name} has no pictures")
-    if not np.isfinite([pixels.min(), pixels.max()]).all():
-        card = next(n for n, picture in enumerate(pixels, 1) if not np.isfinite(picture).all())
-        raise Mark1Error(f"{name}: picture {card:,} has pixels that are not finite numbers")
-    flat = pixels.ndim == 2 or (pixels.ndim == 3 and 1 in pixels.shape[1:])
-    if flat and (side := side_of(pixels[0].size)):
-        rows = pixels.reshape(len(pixels), -1)
+    rows = pixels.reshape(len(pixels), -1)
+    if not all(finite := np.isfinite(rows.min(1)) & np.isfinite(rows.max(1))):
+        raise Mark1Error(f"{name}: picture {finite.argmin() + 1:,} has pixels that are not finite")
+    if rows.shape[1] in pixels.shape[1:] and (side := side_of(rows.shape[1])):
         found = found._replace(may_be_features=not are_pictures(rows, heads))
         pixels = rows.reshape(-1, side, side)
     if pixels.ndim == 4 and pixels.shape[1] <= 4 < pixels.shape[3]:
@@ -63,17 +57,45 @@ def shaped(found: RawCards, name: object, heads: Sequence[str] = ()) -> RawCards
     return found._replace(pictures=pixels)
 
 
-def with_labels(found: RawCards, labels: NDArray[Any], where: str, name: object) -> RawCards:
-    """Give the cards their labels, which may be a row, a column or one-hot rows."""
+def is_one_hot(values: Any) -> bool:
+    """Say whether each row of an array has a 1 in the column of its class, and 0 in the others."""
+    if values.ndim != 2 or values.shape[1] < 2:
+        return False
+    return bool(((values == 1).sum(1) == 1).all() and np.count_nonzero(values) == len(values))
+
+
+def with_labels(found: RawCards, labels: Any, where: str, name: object) -> RawCards:
+    """Give the cards an array of labels, which may be a row, a column or one-hot rows."""
     cards = len(found.pictures)
-    if len(labels) == cards and is_one_hot(labels):
+    if is_one_hot(labels) and len(labels) == cards:
         labels = labels.argmax(1)
-    if labels.size != max(labels.shape, default=0):
+    if labels.squeeze().ndim > 1:
         raise Mark1Error(f"{name}: its labels have shape {labels.shape}; give one for each card")
-    labels = labels.ravel()
-    spare = labels.dtype == object and len(labels) == cards + 1
-    if spare and (labels[0] == "0" or labels[0] not in labels[1:]):  # a header, or pandas's "0"
-        labels = tidied(labels[1:])
-    if len(labels) != cards:
-        raise Mark1Error(f"{name} has {cards:,} pictures but {len(labels):,} labels")
-    return found._replace(labels=labels, about_labels=where)
+    is_text = labels.dtype == object and labels.size == cards + 1
+    if is_text and (labels[0] == "0" or labels[0] not in labels[1:]):  # a header, or pandas's "0"
+        labels = as_labels(labels[1:])
+    if labels.size != cards:
+        raise Mark1Error(f"{name} has {cards:,} pictures but {labels.size:,} labels")
+    return found._replace(labels=labels.ravel(), about_labels=where)
+
+
+def class_labels(values: Any, name: object) -> tuple[Any, list[str]]:
+    """Return each card's label as text, and the classes in order, with 2 before 10."""
+    labels = [_text(label, name) for label in values.tolist()]
+    classes = sorted(set(labels), key=in_order)
+    if len(classes) > limits.CLASSES:
+        raise Mark1Error(f"{name} has {len(classes):,} classes; the limit is {limits.CLASSES:,}")
+    check_limits(name, len(labels), 4 * len(labels) * max(map(len, classes)))
+    for label in classes:
+        if re.search(r"[\ud800-\udfff]", label):  # bytes that could not be decoded
+            raise Mark1Error(f"{name}: the label {label!r} is not UTF-8 text")
+    return np.array(labels), classes
+
+
+def _text(label: object, name: object) -> str:
+    """Return one label as text, or refuse it if it is missing."""
+    if isinstance(label, bytes):
+        return label.decode(errors="surrogateescape")
+    if not isinstance(label, str) and str(label) in ("None", "<NA>", "nan", "inf", "-inf"):
+        raise Mark1Error(f"{name}: a label is missing ({label})")
+    return label_text(label)

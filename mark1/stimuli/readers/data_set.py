@@ -11,11 +11,10 @@ import numpy as np
 from mark1.camera import PictureFile, Polarity, with_polarity
 from mark1.errors import Mark1Error, check_names
 from mark1.stimuli.deck import Deck
-from mark1.stimuli.readers import in_memory, layout
-from mark1.stimuli.readers.cards import FOR_FEATURES, Parts, RawCards
+from mark1.stimuli.readers import sources
+from mark1.stimuli.readers.cards import FOR_FEATURES, Parts, RawCards, class_labels
 from mark1.stimuli.readers.files import is_one_picture
 from mark1.stimuli.readers.flat_rows import ones_are_ink
-from mark1.stimuli.readers.labels.tidying import class_labels
 from mark1.stimuli.readers.parts import PARTS, TEST, TRAIN, VALIDATION, WHOLE
 
 
@@ -31,20 +30,20 @@ class DataSet:
     ) -> None:
         self._ink = ink
         is_path = isinstance(source, str | os.PathLike)
-        self.name = str(Path(source)) if is_path else in_memory.NAME
+        self.name = str(Path(source)) if is_path else sources.IN_MEMORY
         parts: Parts
         if rows is not None:
             self._ink = "dark"  # as the characters are cut out, whatever the sheet's own tone
-            parts = {WHOLE: partial(layout.of_sheets, source, rows, ink)}
+            parts = {WHOLE: partial(sources.of_sheets, source, rows, ink)}
         elif not is_path:
-            parts = {WHOLE: partial(in_memory.read, source, labels)}
+            parts = {WHOLE: partial(sources.of_object, source, labels)}
         elif isinstance(labels, str | os.PathLike | None):
-            parts = layout.parts_of(Path(source), os.fspath(labels or ""))
+            parts = sources.of_path(Path(source), os.fspath(labels or ""))
         else:
             raise Mark1Error("for a path, labels= is a file, a column or a pattern")
         self._parts = {part: cache(read) for part, read in parts.items()}
         # Those of train, test and validation that it has. It is empty if the data is not split.
-        self.parts = [part for part in PARTS if part in parts]
+        self.parts = [part for part in parts if part != WHOLE]
 
     def deck(self, part: str = TRAIN) -> Deck:
         """Return a part. Data that is not split serves as any, and validation cards as a test."""
@@ -78,9 +77,8 @@ class DataSet:
     @cached_property
     def _tone(self) -> Polarity | None:
         """The tone of the ink in every part. The first part decides, unless the user has."""
-        return self._ink or _tone_of(
-            self._parts[self.parts[0] if self.parts else WHOLE](), self.name
-        )
+        read_first, *_ = self._parts.values()
+        return self._ink or _tone_of(read_first(), self.name)
 
 
 class Unlabelled(NamedTuple):
@@ -101,7 +99,7 @@ def read_pictures(names: list[str], ink: Polarity | None = None) -> list[Unlabel
             continue
         for name in group:
             try:
-                found = layout.all_pictures(Path(name))
+                found = sources.all_pictures(Path(name))
                 pictures, its_ink = _with_ink(found.pictures, ink or _tone_of(found, name))
                 piles.append(Unlabelled(name, pictures, its_ink or "either"))
             except Mark1Error as error:

@@ -5,10 +5,12 @@ import logging
 import lzma
 import os
 import re
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from os.path import isfile, splitext
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,11 +69,13 @@ class File(NamedTuple):
 
     @property
     def stem(self) -> str:
-        return split_suffix(self.name)[0]
+        """Its name without its suffix, or `.gz`."""
+        return splitext(re.sub(r"(?i)\.gz$", "", self.name))[0]  # noqa: PTH122 (Path is slow)
 
     @property
     def suffix(self) -> str:
-        return split_suffix(self.name)[1]
+        """Its suffix in lower case, without `.gz`."""
+        return self.name[len(self.stem) :].lower().removesuffix(".gz")
 
     @contextmanager
     def open(self) -> Iterator[Any]:
@@ -120,10 +124,9 @@ def in_order(name: str) -> tuple[str, str]:
     return re.sub(r"[0-9]+", lambda digits: digits[0].zfill(20), name), name
 
 
-def split_suffix(name: str) -> tuple[str, str]:
-    """Return a name's stem, and its suffix in lower case. `.gz` is no part of either."""
-    stem, suffix = os.path.splitext(re.sub(r"(?i)\.gz$", "", name))  # noqa: PTH122 (Path is slow)
-    return stem, suffix.lower()
+def composed(name: str) -> str:
+    """Join letters and their accents, which macOS keeps apart in file names."""
+    return unicodedata.normalize("NFC", name)
 
 
 def one_file(path: Path) -> File:
@@ -142,9 +145,10 @@ def is_one_picture(name: str) -> bool:
     return not is_folder(path) and (not path.is_file() or is_picture_file(name))
 
 
-def files_beside(path: Path, depth: int = 0) -> list[File]:
-    """List the files in a file's own folder, and in the folders up to `depth` levels below it."""
-    return [file for file in _on_disk(path.parent, depth) if file.name]
+def files_beside(path: Path, pattern: str = "[!.]*") -> list[File]:
+    """List the other files in a file's folder, or those that a pattern finds from there."""
+    found = filter(isfile, sorted(set(path.parent.glob(pattern)) - {path}))
+    return [File(f.relative_to(path.parent).parts[:-1], f.name, str(f)) for f in found]
 
 
 def pictures_and_others(path: Path) -> tuple[list[File], list[File]]:
@@ -165,29 +169,28 @@ def pictures_and_others(path: Path) -> tuple[list[File], list[File]]:
 
 def _zip_of(path: Path) -> Path | None:
     """Return the zip, under any name, that a path names or leads into, as cards.zip/digits does."""
-    for file in filter(Path.is_file, (path, *path.parents)):
+    for file in filter(isfile, (path, *path.parents)):
         suffix = file.suffix.lower()
         if suffix == ".zip" or (not NOT_FOLDERS.fullmatch(suffix) and zipfile.is_zipfile(file)):
             return file
     return None
 
 
-def _on_disk(root: Path, depth: int = DEEPEST) -> Iterator[File]:
+def _on_disk(root: Path) -> Iterator[File]:
     """Walk a folder level by level. Each folder is entered once, however many links lead to it."""
     entered = set(root.resolve().parents)
-    waiting: list[tuple[Path, tuple[str, ...]]] = [(root, ())]
-    for folder, way in waiting:
+    waiting = [root]
+    for folder in waiting:
+        way = folder.relative_to(root).parts
         yield File(way, "", str(folder))
-        if len(way) > depth or (real := folder.resolve()) in entered:
+        if (real := folder.resolve()) in entered:
             continue
         entered.add(real)
-        if depth < DEEPEST and not os.access(folder, os.R_OK):
-            continue  # it merely lies beside the data
         for entry in os.scandir(folder):
             if CLUTTER.fullmatch(entry.name):
                 continue
             if entry.is_dir():
-                waiting.append((Path(entry), (*way, entry.name)))
+                waiting.append(Path(entry))
             elif entry.is_file() or is_picture_file(entry.name, b""):  # a dead link is named later
                 yield File(way, entry.name, entry.path)
 

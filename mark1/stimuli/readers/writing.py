@@ -1,22 +1,20 @@
 """Save pictures as a folder deck, with a sub-folder for each class."""
 
-import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import count
+from contextlib import ExitStack
+from itertools import count, filterfalse
+from os.path import lexists
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from mark1.camera import grey
 from mark1.errors import Mark1Error
-from mark1.files import StrPath
-from mark1.stimuli.readers.files import CLUTTER, one_file
-from mark1.stimuli.readers.labels.from_paths import HOLDERS, NAME_FILE, class_name
-from mark1.stimuli.readers.labels.tidying import composed
+from mark1.files import StrPath, numbered
+from mark1.stimuli.readers.files import CLUTTER, composed, one_file
+from mark1.stimuli.readers.layouts import HOLDERS, NAME_FILE, class_name
 from mark1.stimuli.readers.parts import part_named
 
 WINDOWS_DEVICES = r"(?i)con|prn|aux|nul|(com|lpt)\d"
@@ -27,31 +25,30 @@ def write_folder(path: StrPath, pictures: Iterable[Any], labels: Iterable[str]) 
 
     Nothing is overwritten, and if one picture cannot be written, none is kept.
     """
-    written: list[Path] = []
-    names: dict[str, Iterator[Path]] = {}
     pictures, labels = list(pictures), [str(label) for label in labels]
     if len(pictures) != len(labels):
         raise Mark1Error(f"there are {len(pictures):,} pictures but {len(labels):,} labels")
+    written: list[Path] = []
+    free = {label: _free_names(Path(path), label) for label in set(labels)}
     try:
         Path(path).mkdir(parents=True, exist_ok=True)
-        for number, (picture, label) in enumerate(zip(pictures, labels, strict=True), 1):
-            png = io.BytesIO()
-            Image.fromarray(np.asarray(grey(picture, f"picture {number:,}"))).save(png, "PNG")
-            if label not in names:
-                folder = _class_folder(Path(path), label)
-                names[label] = map(folder.joinpath, map("{:04}.png".format, count(1)))
-            for name in names[label]:
-                with suppress(FileExistsError), name.open("xb") as file:
-                    written.append(name)
-                    file.write(png.getvalue())
-                    break
-    except BaseException as error:
-        for name in written:
-            name.unlink(missing_ok=True)
-        if isinstance(error, OSError):
-            raise Mark1Error(f"cannot write {path}: {error.strerror or error}") from error
-        raise
+        with ExitStack() as undo:
+            for picture, label in zip(pictures, labels, strict=True):
+                image = Image.fromarray(grey(picture, f"picture {len(written) + 1:,}"))
+                with (name := next(free[label])).open("xb") as file:
+                    undo.callback(name.unlink)
+                    image.save(file, "PNG")
+                written.append(name)
+            undo.pop_all()
+    except OSError as error:
+        raise Mark1Error(f"cannot write {path}: {error.strerror or error}") from error
     return written
+
+
+def _free_names(path: Path, label: str) -> Iterator[Path]:
+    """Yield the unused names 0001.png, 0002.png and so on in the folder of a class."""
+    folder = _class_folder(path, label)
+    yield from filterfalse(lexists, (folder / f"{n:04}.png" for n in count(1)))
 
 
 def _class_folder(path: Path, label: str) -> Path:
@@ -66,8 +63,7 @@ def _class_folder(path: Path, label: str) -> Path:
     if not stem or CLUTTER.fullmatch(stem) or re.fullmatch(WINDOWS_DEVICES, stem):
         stem += "_"
     taken = {composed(entry.name).casefold() for entry in path.iterdir()}
-    names = (f"{stem}-{n}" if n > 1 else stem for n in count(1))
-    folder = path / next(name for name in names if name.casefold() not in taken)
+    folder = next(one for one in numbered(path / stem) if one.name.casefold() not in taken)
     folder.mkdir()
     if folder.name != label or part_named(label) or HOLDERS.fullmatch(label):
         (folder / NAME_FILE).write_bytes(f"{label}\r\n".encode("utf-8-sig", "replace"))

@@ -63,7 +63,6 @@ ALONE = {
     "K-MNIST": {"k49-imgs.npz": {"arr_0": IMAGES}, "k49-labels.npz": {"arr_0": Y}},
     "X.npy and Y.npy": {"X.npy": X, "Y.npy": HOT},
     "the only labels": {"digits.npy": X, "labels.npy": Y},
-    "labels in the rows": {"a.npy": np.column_stack([Y, X])},
     "labels as text": {"images.npy": IMAGES, "labels.txt": text(Y)},
     "numbered labels": {"x.npy": X, "y.csv": text(np.arange(30), Y, head="id,label")},
     "two tables": {"csvImages 30x64.csv": text(X), "csvLabel 30x1.csv": text(Y)},
@@ -75,9 +74,7 @@ ALONE = {
         "csvTrainImages 30x64.csv": text(IMAGES.swapaxes(1, 2).reshape(30, 64)),
         "csvTrainLabel 30x1.csv": text(Y),
     },
-    "ARFF": {
-        "a.arff": text(X, Y, head="@attribute p real\n" * 200 + "@attribute c {0,1,2,3,4}\n@data")
-    },
+    "ARFF": {"a.arff": text(X, Y, head="@attribute p real\n" * 64 + "@attribute c {0,1}\n@data")},
     "optdigits": {"optdigits.tra": text(X, Y)},
     "USPS": {"zip.train.gz": gzip.compress(text(Y, X, between=" ", form="%.4f"))},
     "semeion": {"semeion.data": text(X, HOT, between=" ").replace(b"\n", b" \r\n")},
@@ -164,9 +161,11 @@ def test_an_array_for_each_card_in_class_folders(side, tmp_path):
     assert deck.labels.tolist() == list("AABB")
 
 
-def test_many_unlabelled_pictures_do_not_hide_the_arrays(tmp_path):
-    samples = {f"samples/{n}.png": png() for n in range(30)}
-    assert_is_the_sample(load_deck(saved(tmp_path, samples | {"a.npz": {"x": X, "y": Y}})))
+def test_arrays_among_many_pictures_are_pointed_out(tmp_path, caplog):
+    saved(tmp_path, {f"images/{n}.png": png() for n in range(30)})
+    with pytest.raises(Mark1Error, match="has no labels"):
+        load_deck(saved(tmp_path, {"a.npz": {"x": X, "y": Y}}))
+    assert "a.npz" in caplog.text
 
 
 def test_labels_beside_ids_in_another_order_are_not_taken_as_they_come(tmp_path):
@@ -175,9 +174,10 @@ def test_labels_beside_ids_in_another_order_are_not_taken_as_they_come(tmp_path)
         load_deck(folder)
 
 
-def test_matlab_counts_the_cards_last(tmp_path):
-    twice = {"data": np.vstack([X, X]).T, "label": np.hstack([Y, Y])[None]}
-    assert_is_the_sample(load_deck(saved(tmp_path, {"a.npz": twice}))[30:])
+@pytest.mark.parametrize("rows", [np.column_stack([Y, X]), X.T], ids=["labelled", "by columns"])
+def test_an_array_of_another_shape_is_refused(rows, tmp_path):
+    with pytest.raises(Mark1Error, match=r"a\.npz.*have shape .*, not \(cards, height"):
+        load_deck(saved(tmp_path, {"a.npz": {"data": rows, "label": Y}}))
 
 
 def test_labels_are_asked_for_by_name_in_every_part(tmp_path):
@@ -240,7 +240,7 @@ def test_a_null_picture_in_parquet_is_named(form, row, tmp_path):
 def test_arrays_and_data_frames_in_python():
     frame = pd.DataFrame(X, columns=PIXELS)
     assert_is_the_sample(load_deck(IMAGES, labels=Y))
-    assert_is_the_sample(load_deck((X.tolist(), HOT)))
+    assert_is_the_sample(load_deck(X.tolist(), labels=HOT))
     assert_is_the_sample(load_deck(frame, labels=pd.Series(Y).astype("category")))
     assert_is_the_sample(load_deck(frame.assign(writer="pupil", target=Y)))
     assert_is_the_sample(load_deck(frame.assign(label=0, truth=Y), labels="truth"))

@@ -51,7 +51,7 @@ def test_emnist_is_turned_upright(tmp_path):
         (idx_bytes(IMAGES) + b"x", IDX_LABELS, "images.*longer than its header"),
         (idx_bytes(IMAGES), IDX_LABELS[:-1], "labels.*cut off"),
         (idx_bytes(IMAGES), b"<html>", "labels.*not an IDX file"),
-        (idx_bytes(IMAGES), None, "has no labels.*my-labels-idx1-ubyte"),
+        (idx_bytes(IMAGES), None, "has no labels; add an array with a matching name"),
         (idx_bytes(IMAGES[:9]), IDX_LABELS, "9 pictures but 30 labels"),
         (IDX_LABELS, IDX_LABELS, "holds labels"),
         (b"<html>", IDX_LABELS, "not an IDX file"),

@@ -77,7 +77,7 @@ def test_an_unreadable_picture_is_named_and_never_left_out(name, tmp_path):
 def test_the_wrong_path_gets_advice(files, given, cause, tmp_path):
     for name in files:
         save(tmp_path / name)
-        if name.endswith(".ndjson"):
+        if name.endswith((".ndjson", ".xlsx")):
             (tmp_path / name).write_text('{"drawing": [[[0, 9, 5, 7], [0, 9, 2, 4]]]}')
     with pytest.raises(Mark1Error, match=cause):
         load_deck(tmp_path / given)

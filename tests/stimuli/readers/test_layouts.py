@@ -54,8 +54,8 @@ def assert_holds(deck, expected):
         cards("{c}/{n}.png"),
         cards("project-main/data/{c}/{n}.png"),
         cards("{c}/{c}/{n}.png"),
-        cards("{c}/{n}.png", ["car", "train"]),
-        cards("{c}/{n}.png", ["beaker", "test tube"]),
+        cards("{c}/{id}.png", ["car", "train"]),
+        cards("{c}/{id}.png", ["beaker", "test tube"]),
         cards("{c}/{n}.png", "ÉЖ"),
         cards("A/{n}.png", "A"),
         cards("{c}_00{n}.png"),
@@ -64,7 +64,6 @@ def assert_holds(deck, expected):
         cards("{c}-!-{n}.jpg", ["Class 1", "Class 2"], range(4)),
         cards("{c}_{n}.png", ["t-shirt", "coat"], range(10)),
         cards("{c}_pupil{n}.png"),
-        cards("{c}-{n}.png", ["img001", "img002"], range(20)),
         cards("{c}_{n}.png", ["9", "10"], range(12)),
         cards("{c}_{n}.png", "17") | {"1_1 (1).png": "1", "7_2 - Copy.png": "7"},
         cards("{c}.{id}.png", ["cat", "dog"]),
@@ -73,16 +72,12 @@ def assert_holds(deck, expected):
         cards("{c}_{n}.png", "+-"),
         cards("{c}{n}.png"),
         cards("{c}.png", "ABC", [1]),
-        cards("{id}_{c}.png", "17"),
-        cards("digit_{c}_{n}.png", "17"),
         cards("id_{n}_label_{c}.png", "17"),
-        cards("{c}_sample{n}.png", ["digit1", "digit7"]),
-        cards("writer{n}_{c}.bmp", ["digit1", "digit7"]),
         cards("{c}/{n}.png", ["ring", "star"], range(12)),
         cards("{c}/{n}.png", "AB", range(10)),
         cards("{c}/{n}_1.png", ["ring", "star"], ["ann", "bob"]),
         cards("{c}/{n}.png") | {"A/more/4.png": "A", "A/more/still/5.png": "A"},
-        cards("{c}/{n}.png", ["train", "test tube", "cat", "dog"]),
+        cards("{c}/{id}.png", ["train", "test tube", "cat", "dog"]),
     ],
     ids=lambda expected: next(reversed(expected)),
 )
@@ -208,9 +203,9 @@ FLAT = cards("{id}.png")
     [
         (WRITERS, {}, "for first, or .* for A", "{label}/*"),
         (cards("{n}_{c}.png", "17", range(30)), {}, "for 0, or .* for 1", "*_{label}"),
-        (cards("writer{n}_{c}.png"), {}, "for writer1, or .* for A", "*_{label}"),
-        (cards("{c}-{n}.png", ["img1", "img2"]), {}, "for img1, or", "{label}-*"),
+        (cards("{c}/{n}.png", ["cat", "dog"]), {}, "for cat, or .* for 1", "{label}/*"),
         (cards("{c}/{n}.png", ["ring", "star"], "abc"), {}, "for ring, or .* for a", "{label}/*"),
+        (SHARDS, {"t.csv": table("file,writer", "{path},{c}", SHARDS)}, "t.csv. for A", "t.csv"),
         (SHARDS, {"gt.txt": table("", "{path} {c}", SHARDS)}, "for 0, or .gt.txt. for A", "gt.txt"),
         (
             FLAT,
@@ -246,9 +241,9 @@ DIGITS = "0123456789"
         (cards("{n}/{c}.png", "012", ["ann", "bob"]), []),
         (cards("{n}/{c}.png", "OX", ["ann", "bob"]), []),
         (cards("{n}/{c}.png", DIGITS, ["ann"]) | cards("{n}/{c}.png", "01234567", ["bob"]), []),
-        (cards("Part{n}/w{n}_{c}.bmp", ["digit1", "digit7"]), []),
-        (cards("input_1_{n}_{c}.jpg", "78") | cards("input_2_{n}_{c}.jpg", "78"), []),
-        (cards("ann_{c}_{n}.png", "78") | cards("bob_{c}_{n}.png", "78"), []),
+        (cards("{n}/{c}.png", "123", ["ann", "bob"]), []),
+        (cards("{n}/{c}_1.png", "ABC"), []),
+        (cards("Part{n}/w{n}_digit{c}.bmp", "17"), []),
     ],
     ids=lambda paths: next(iter(paths), ""),
 )
@@ -261,26 +256,76 @@ def test_writers_are_not_classes_and_one_offered_pattern_is_right(expected, stra
     assert_holds(right, expected)
 
 
+def test_a_scan_of_the_page_does_not_hide_that_folders_are_writers(lay_out):
+    path = lay_out([*cards("{n}/{c}.png", DIGITS, ["ann", "bob"]), "ann/page.jpg", "bob/page.jpg"])
+    with pytest.raises(Mark1Error, match="unclear"):
+        load_deck(path)
+
+
+@pytest.mark.parametrize(
+    ("expected", "option"),
+    [
+        (cards("{id}_{c}.png", "17"), "*_{label}"),
+        (cards("writer{n}_{c}.png"), "*_{label}"),
+        (cards("digit_{c}_{n}.png", "17"), "digit_{label}{n}"),
+        (cards("writer{n}_digit{c}.bmp", "17"), "*digit{label}"),
+        (cards("{c}-{n}.png", ["img001", "img002"], range(20)), "{label}-*"),
+        (cards("input_1_{n}_{c}.jpg", "78") | cards("input_2_{n}_{c}.jpg", "78"), "*_{label}"),
+        (cards("ann_{c}_{n}.png", "78") | cards("bob_{c}_{n}.png", "78"), "*_{label}_*"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_names_of_any_other_form_need_a_pattern(expected, option, lay_out):
+    path = lay_out(expected)
+    with pytest.raises(Mark1Error, match=r"has no labels.*--labels"):
+        load_deck(path)
+    assert_holds(load_deck(path, labels=option), expected)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        {"to do.txt": "A/1.png is smudged\nB/2.png too"},
+        {"labels.txt": "0\n1\n2"},
+        {"docs/figure.png": ""},
+    ],
+    ids=lambda texts: next(iter(texts)),
+)
+def test_other_files_leave_class_folders_alone(texts, lay_out):
+    expected = cards("data/{c}/{n}.png", numbers=range(12))
+    assert_holds(load_deck(lay_out(expected, texts)), expected)
+
+
+def test_a_table_of_sizes_beside_class_folders_can_be_passed_over(lay_out):
+    expected = cards("{c}/{id}.png")
+    path = lay_out(expected, {"t.csv": table("file,width,height", "{path},8,8", expected)})
+    with pytest.raises(Mark1Error, match=r"t\.csv.*give --labels a pattern"):
+        load_deck(path)
+    assert_holds(load_deck(path, labels="{label}/*"), expected)
+
+
 def test_a_count_in_the_test_names_is_not_taken_for_a_known_digit(lay_out):
     test = cards("test/{c}{n}.png", ["one", "two"])
     assert_holds(load_deck(lay_out(cards("train/{c}/{n}.png", DIGITS) | test), part="test"), test)
 
 
-def test_lists_split_class_folders_and_other_tables_leave_them_alone(lay_out):
+@pytest.mark.parametrize("option", [None, "{label}/*"])
+def test_lists_split_class_folders(option, lay_out):
     train, test = cards("{c}/{id}.png"), cards("{c}/9{id}.png")
     texts = {
         "split/trn.txt": "\n".join(train),
         "split/tst.txt": "\n".join(test),
-        "about.csv": table("file,writer", "{path},pupil {n}", train),
     }
-    data = open_data(lay_out(train | test, texts))
+    data = open_data(lay_out(train | test, texts), labels=option)
     assert_holds(data.deck(), train)
     assert_holds(data.test_deck(), test)
 
 
 def test_a_card_is_never_in_two_parts(lay_out):
     rows = table("file,label", "{path},{c}", FLAT)
-    with pytest.raises(Mark1Error, match=r"101\.png is both .*test\.csv and .*train\.csv"):
+    with pytest.raises(
+        Mark1Error, match=r"train\.csv: line 2: .*101\.png is both 'test' and 'train'"
+    ):
         load_deck(lay_out(FLAT, {"train.csv": rows, "test.csv": rows}))
 
 
@@ -396,7 +441,7 @@ def test_deflate64_is_refused_before_any_picture_is_opened(tmp_path):
 
 def test_classes_named_like_parts_lie_inside_real_parts(lay_out):
     classes = ["train", "test tube", "cat"]
-    train, test = cards("train/{c}/{n}.png", classes), cards("test/{c}/9{n}.png", classes)
+    train, test = cards("train/{c}/{id}.png", classes), cards("test/{c}/9{n}.png", classes)
     data = open_data(lay_out(train | test))
     assert_holds(data.deck(), train)
     assert_holds(data.test_deck(), test)

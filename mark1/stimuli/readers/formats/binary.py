@@ -4,6 +4,7 @@ Each has a header with a type and a shape, and then the numbers. Pickles are nev
 """
 
 import math
+import re
 import struct
 from typing import IO, Any
 from zipfile import ZipFile
@@ -21,7 +22,10 @@ def shapes(file: File) -> dict[str, tuple[int, ...]]:
     """Return the shape of each array in a file, by its name. Only those in an .npz have names."""
     with file.open() as stream, reading(file, Exception):  # zipfile and numpy have a dozen kinds
         streams = _members(stream, file)
-        return {key: shape for key in streams if (shape := _header(streams[key])[0])}
+        found = {key: shape for key in streams if (shape := _header(streams[key])[0])}
+    if not found and re.search(r"ubyte|\.np[yz]$", file.name):
+        raise Mark1Error(f"{file} is not an IDX file or a NumPy array, in spite of its name")
+    return found
 
 
 def read(file: File, key: str) -> Any:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mark1.camera import Polarity, find_characters
 from mark1.errors import Mark1Error
 from mark1.plural import counted
-from mark1.stimuli.readers.labels.tidying import composed
+from mark1.stimuli.readers.files import composed
 
 STRAY = 4  # beside rows of so many, a mark on a line of its own is a blot or a page number
 

@@ -1,42 +1,116 @@
-"""Split a table in text into rows and cells, and read cells as numbers."""
+"""Read a table from a text file or from JSON, and a list of labels from a text file."""
 
 import csv
 import io
 import json
-import math
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from functools import lru_cache
+import warnings
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mark1.errors import Mark1Error
-from mark1.stimuli.readers.files import File, check_limits
-
-Row = tuple[int, list[str]]  # its line in the file, and its cells
+from mark1.stimuli.readers import cells
+from mark1.stimuli.readers.files import File, check_limits, note_left_out
+from mark1.stimuli.readers.table import WIDEST, Column, Table, plain
 
 SAMPLE = 100  # rows that show what a table is
 LONGEST_LINE = 2**25
+EDGE = 4  # so many columns at each end are kept as text, since they may be labels or names
 
 
-def lines(file: File) -> Iterator[str]:
+def find_start(file: File, is_card: Callable[[list[str]], bool]) -> tuple[int, list[str]] | None:
+    """Return the line of the first row that `is_card`, and the row above, which may be a header.
+
+    Most of the next rows have to be cards too, or the file is only prose.
+    """
+    sample = list(islice(_rows(file), SAMPLE))
+    above: list[str] = []
+    for n, (line, row) in enumerate(sample):
+        if is_card(row) and np.mean([is_card(row) for _, row in sample[n : n + 10]]) > 0.5:
+            return line, above
+        above = row
+    return None
+
+
+def is_pixel_row(row: list[str], narrowest: int) -> bool:
+    """Say whether a row has at least the `narrowest` number of cells, and is a card of pixels."""
+    filled = list(filter(None, row))
+    if len(filled) < narrowest or (len(row) < WIDEST and any(map(cells.names_picture, row))):
+        return False
+    values = cells.as_numbers(filled).astype(float)
+    if np.isnan(values[1:-1]).mean() >= 0.5:
+        return False
+    # A header may be numbers: pandas counts the columns 0, 1, 2, with perhaps a word for the label.
+    numbers = values[~np.isnan(values)] if len(values) > 16 else values
+    counted = numbers[0] < 2 and (np.diff(numbers) == 1).all()
+    return not (counted or _is_renamed(filled))
+
+
+def read(file: File, start: int, header: list[str]) -> Table:
+    """Read a table from the line `start`, without empty columns or a last row of totals."""
+    lines, data = _parse(file, start)
+    while not any(data[-1] != ""):
+        data.pop()
+    missing = len(data) - len(header)
+    heads = [""] * missing + header
+    columns = [Column(*pair) for pair in zip(heads, data, strict=False) if (pair[1] != "").any()]
+    # R gives no head to a first column of row numbers. Any other short row is no header.
+    is_short = missing > 1 or (missing == 1 and len(set(data[0])) < len(lines))
+    if is_short or _is_renamed(header):
+        for number, one in enumerate(columns, 1):
+            one.head = str(number)
+    if any(map(_ends_in_total, data)):
+        note_left_out("are totals", [f"{file}, line {lines.pop()}"])
+        for one in columns:
+            one.cells = one.cells[:-1]
+    return Table(file, columns, lines)
+
+
+def read_json(file: File) -> Table:
+    """Read JSON as a table: a record on each line, a list of records, or names with labels."""
+    _count_lines(file)
+    try:
+        if file.suffix == ".jsonl":
+            records = [json.loads(line) for line in _lines(file) if line.strip()]
+        elif isinstance(records := json.loads("".join(_lines(file))), dict):
+            records = [{"file": name, "label": label} for name, label in records.items()]
+        heads = [head for head, value in records[0].items() if isinstance(value, str | int | float)]
+        rows = [["" if one.get(h) is None else str(one[h]) for h in heads] for one in records]
+    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        raise Mark1Error(f"{file} is not a table in JSON: {error}") from error
+    return Table(file, list(map(Column, heads, np.array(rows, object).T)))
+
+
+def read_labels(file: File) -> Any:
+    """Read a list of labels, each on a line of its own, and perhaps after its row's number."""
+    _count_lines(file)
+    rows = [row for _, row in _rows(file)]
+    numbers = cells.as_numbers([row[0] for row in rows[1:]])
+    if set(map(len, rows)) == {2} and all(np.diff(numbers) == 1):
+        rows = [row[1:] for row in rows]
+    if _delimiter(file) != " " and any(row[1:] for row in rows):
+        raise Mark1Error(f"{file} has several labels on a line; give one for each card, in order")
+    return cells.as_labels(np.array([" ".join(row) for row in rows], object))
+
+
+def _lines(file: File) -> Iterator[str]:
     """Yield the lines of a UTF-8 file."""
     with file.open() as stream, io.TextIOWrapper(stream, "utf-8-sig") as text:
         try:
             while line := text.readline(LONGEST_LINE):
                 if len(line) == LONGEST_LINE:
                     raise Mark1Error(f"{file} has a line of over {LONGEST_LINE:,} characters")
-                yield "\n" if line[:10].lower() == "@attribute" else line  # ARFF's preamble
+                yield line
         except UnicodeDecodeError as error:
             cause = "is not a data set in a known format. If it is a table, save it as CSV UTF-8"
             raise Mark1Error(f"{file} {cause}") from error
 
 
-def check_length(file: File) -> int:
+def _count_lines(file: File) -> int:
     """Count a file's lines, which is far quicker than parsing them, and hold it to the limits."""
     count = size = 0
     with file.open() as stream:
@@ -47,79 +121,83 @@ def check_length(file: File) -> int:
     return count
 
 
-def delimiter_of(file: File) -> str:
+def _delimiter(file: File) -> str:
     """Return the mark that separates a table's cells."""
-    start = "".join(line[:2000] for line in islice(filter(str.strip, lines(file)), SAMPLE))
+    start = "".join(line[:2000] for line in islice(filter(str.strip, _lines(file)), SAMPLE))
     # Commas and spaces also turn up inside cells, so they have to win clearly.
     weights = {"\t": 4, ";": 4, "|": 4, ",": 2, " ": 0.1}
     return max(weights, key=lambda mark: weights[mark] * start.count(mark))
 
 
-def rows(file: File) -> Iterator[Row]:
-    """Yield the rows that hold anything, without the empty cells at their ends."""
-    if file.suffix in (".json", ".jsonl"):
-        yield from _records(file)
-        return
-    reader = csv.reader(lines(file), delimiter=delimiter_of(file), skipinitialspace=True)
+def _rows(file: File) -> Iterator[tuple[int, list[str]]]:
+    """Yield the line and the cells of each row that holds anything, up to its last full cell."""
+    reader = csv.reader(_lines(file), delimiter=_delimiter(file), skipinitialspace=True)
     line = 1
     try:
-        for cells in reader:
-            while cells and not cells[-1].strip():
-                cells.pop()
-            if cells:
-                yield line, cells
+        for row in reader:
+            while row and not row[-1].strip():
+                row.pop()
+            if row:
+                yield line, [cell.strip() for cell in row]
             line = reader.line_num + 1  # a quoted cell may run over several lines
     except csv.Error as error:
         raise Mark1Error(f"{file}, line {line}: {error}") from error
 
 
-def _records(file: File) -> Iterator[Row]:
-    """Read JSON as a table: a record on each line, a list of records, or names with labels."""
-    try:
-        if file.suffix == ".jsonl":
-            values = [json.loads(line) for line in lines(file) if line.strip()]
-        else:
-            values = json.loads("".join(lines(file)))
-        table: list[Any]
-        if isinstance(values, dict):
-            table = list(values.items())
-        else:
-            heads = dict.fromkeys(head for record in values for head in record)
-            table = [heads, *(map(record.get, heads) for record in values)]
-        for line, row in enumerate(table):
-            yield line, [str(cell) if isinstance(cell, str | int | float) else "" for cell in row]
-    except (ValueError, TypeError, AttributeError, RecursionError) as error:
-        raise Mark1Error(f"{file} is not a table in JSON: {error}") from error
+def _parse(file: File, start: int) -> tuple[list[int], list[Any]]:
+    """Have numpy parse the cards. Return the line of each, and the cells of each column."""
+    count, delimiter = _count_lines(file), _delimiter(file)
+    lines: list[int] = []
+
+    def cards() -> Iterator[str]:
+        """Yield the cards, without empty rows, or a title or header that joined files repeat."""
+        lines.clear()
+        skipped = {""}
+        for number, line in enumerate(_lines(file), 1):
+            bare = line.strip(f'{delimiter}" \t\n\ufeff\x1a')
+            if number < start:
+                skipped.add(bare)
+            elif bare not in skipped:
+                lines.append(number)
+                yield line
+
+    load = partial(
+        np.loadtxt, comments=None, delimiter=delimiter.strip(" ") or None, quotechar='"', ndmin=1
+    )
+    first = load(cards(), object, max_rows=1)
+    check_limits(file, 0, count * len(first))
+    is_pixel = np.isfinite(cells.as_numbers(first))
+    is_pixel[:EDGE] = is_pixel[-EDGE:] = False
+    texts = dict.fromkeys(np.flatnonzero(~is_pixel), _unquoted)
+    pixels = dict.fromkeys(np.flatnonzero(is_pixel), cells.number)
+    # Most tables hold bytes, which numpy reads several times faster than other numbers.
+    for kind, converters in ("u1", texts), ("f4", texts | pixels):
+        fields = [("", kind if pixel else "O") for pixel in is_pixel]
+        try:
+            with warnings.catch_warnings(action="error"):  # before 2.3, numpy only warns of a 0.5
+                data = load(cards(), fields, converters=converters, unpack=True)
+            return lines, [column.copy() for column in data]
+        except Mark1Error:
+            raise
+        except ValueError as error:
+            cause = error.__cause__ or f"line {start} has {len(first):,} values, and this has not"
+    raise Mark1Error(f"{file}, line {lines[-1]}: {cause}")
 
 
-@lru_cache(2**16)  # a table has few different cells
-def number(cell: str) -> float:
-    """Read a cell as a number, with a decimal point or comma, or say why it is none."""
-    if "," in cell and re.fullmatch(r"[1-9]\d?,\d{3}", cell.strip()):
-        raise Mark1Error(f"the comma in {cell!r} could mark decimals or thousands; use a point")
-    with suppress(ValueError):
-        if abs(value := float(cell.replace(",", "."))) < 1e38:
-            return value
-    raise Mark1Error(f"{cell[:40]!r} is not a number" if cell.strip() else "a pixel is empty")
+def _is_renamed(row: list[str]) -> bool:
+    """Say whether pandas took a card for the header, and numbered equal cells: 0, 0.1, 0.2."""
+    names = set(row)
+    copied = ({f"{name}.1", f"{name}.2"} <= names for name in names if name.isdigit())
+    return len(names) == len(row) and any(copied)
 
 
-def number_or_nan(cell: object) -> float:
-    """Read a cell as a number, or as nan if it is none."""
-    try:
-        return number(str(cell))
-    except Mark1Error:
-        return math.nan
+@lru_cache(2**16)
+def _unquoted(cell: str) -> str:
+    """Remove the spaces round a cell, and the quotes that numpy leaves after a space."""
+    return re.sub(r'^ +"(.*)"$', r"\1", cell).strip()
 
 
-def numbers(cells: Any) -> NDArray[Any]:
-    """Read cells as an array of numbers, with nan for any that is none."""
-    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
-        return cells
-    return compact(np.array([number_or_nan(cell) for cell in cells], np.float32))
-
-
-def compact(values: NDArray[Any]) -> NDArray[Any]:
-    """Return the values as bytes if that loses nothing."""
-    with np.errstate(invalid="ignore"):
-        small = values.astype(np.uint8)
-    return small if np.array_equal(small, values) else values
+def _ends_in_total(column: Any) -> bool:
+    """Say whether a column's last cell, and no other, says "Total" or the like."""
+    last = column[-1]
+    return plain(last) in ("total", "totals", "grandtotal", "sum") and last not in column[:-1]

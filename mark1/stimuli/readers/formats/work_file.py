@@ -3,6 +3,7 @@
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 from typing import IO, Any
@@ -17,8 +18,9 @@ from mark1.errors import Mark1Error
 from mark1.hardware.settings import SIDE
 from mark1.machine import storage
 from mark1.machine.classes import label_text
-from mark1.stimuli.readers.cards import RawCards
+from mark1.stimuli.readers.cards import Parts, RawCards
 from mark1.stimuli.readers.files import File, check_limits, note_left_out
+from mark1.stimuli.readers.parts import split
 
 FORMAT = 1
 SUFFIX = ".mark1work"
@@ -62,7 +64,17 @@ def picture(archive: zipfile.ZipFile, number: int) -> NDArray[Any]:
     return np.array(image) != 0 if finished else grey(image)
 
 
-def read(files: list[File]) -> RawCards:
+def parts_of(files: list[File]) -> Parts:
+    """Return the parts that the work files among these make, if there are any."""
+    if not (works := [file for file in files if file.suffix == SUFFIX]):
+        return {}
+    alone = [file for file in files if file.suffix == ".mark1"]
+    note_left_out("hold a machine but no drawings (save the whole work)", alone)
+    parts = split(works, lambda file: file.path.split("/"))
+    return {part: partial(_read, its) for part, its in parts.items()}
+
+
+def _read(files: list[File]) -> RawCards:
     """Pool the drawings of several files. One that came with a handed-out set-up counts once."""
     cards: dict[object, tuple[NDArray[Any], str]] = {}
     for file in files:

@@ -1,1 +1,0 @@
-"""A module for each place where people keep their labels."""
