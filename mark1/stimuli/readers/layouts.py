@@ -29,7 +29,7 @@ DOUBTFUL = "{label}", "{label}_*", "{label}{n}", "*{n}_{label}", "*digit{label}"
 ClassNames = dict[str, str]  # the path of each folder that holds a NAME_FILE, and what that says
 
 
-class Layout(NamedTuple):
+class Labelling(NamedTuple):
     """The labels that a pattern or a table gives. A picture may get none."""
 
     labels: dict[File, str]
@@ -46,7 +46,7 @@ class Layout(NamedTuple):
         return len(self.classes) <= len(self.labels) * 2 / 3
 
 
-def by_pattern(files: list[File], pattern: str, named: ClassNames) -> Layout:
+def by_pattern(files: list[File], pattern: str, named: ClassNames) -> Labelling:
     """Label pictures by a pattern for the end of their paths. Several labels in it are joined."""
     pieces = re.findall(r"\{label}|\{n}|\*\*|.", pattern.replace("\\", "/"))
     body = "".join(WILDCARDS.get(piece, re.escape(piece)) for piece in pieces)
@@ -56,10 +56,10 @@ def by_pattern(files: list[File], pattern: str, named: ClassNames) -> Layout:
         for file in files
         if (match := regex.search(file.path))
     }
-    return Layout(labels, FOLDERS if f"{LABEL}/" in pattern else "their names", pattern)
+    return Labelling(labels, FOLDERS if f"{LABEL}/" in pattern else "their names", pattern)
 
 
-def choose(files: list[File], by_table: Layout, named: ClassNames, known: set[str]) -> Layout:
+def choose(files: list[File], by_table: Labelling, named: ClassNames, known: set[str]) -> Labelling:
     """Return the layout that fits these pictures. If several disagree, ask which is meant.
 
     `known` are the classes of the training part, if this is another part.
@@ -73,7 +73,7 @@ def choose(files: list[File], by_table: Layout, named: ClassNames, known: set[st
     found = (found + _by_names(files, "[^_]+", *MARKED)) or _by_start(files)
     if not found:  # the pictures may all be of one class
         lone = [one for one in folders if one.classes <= known or not known]
-        return lone[-1] if lone else Layout({}, FOLDERS)
+        return lone[-1] if lone else Labelling({}, FOLDERS)
     # Beside classes of one character, as in A/7.png, a digit only counts the pictures.
     form = r"\D" if max(map(len, found[0].classes)) == 1 else "."
     found += [one for one in _by_names(files, form, *DOUBTFUL) if one.recurs]
@@ -92,7 +92,7 @@ def class_name(name_file: File) -> str:
     return text.removesuffix("\n").removesuffix("\r")
 
 
-def _by_names(files: list[File], form: str, *patterns: str) -> list[Layout]:
+def _by_names(files: list[File], form: str, *patterns: str) -> list[Labelling]:
     """Return the first of these patterns, if any, that gives several labels, all of this form."""
     cards = [file for file in files if not WORDS.fullmatch(file.stem)]
     for pattern in patterns:
@@ -103,7 +103,7 @@ def _by_names(files: list[File], form: str, *patterns: str) -> list[Layout]:
     return []
 
 
-def _by_start(files: list[File]) -> list[Layout]:
+def _by_start(files: list[File]) -> list[Labelling]:
     """Return the layout, if it fits, in which each name starts with a letter, words or a number."""
     numbered = "{label}{n}"
     if all(part_named(file.stem) for file in files):  # as in train_7_001.png
@@ -115,19 +115,19 @@ def _by_start(files: list[File]) -> list[Layout]:
     )
 
 
-def _covers(layout: Layout, files: list[File]) -> bool:
+def _covers(layout: Labelling, files: list[File]) -> bool:
     """Say whether a layout labels at least half of the pictures."""
     return 2 * len(layout.labels) >= len(files)
 
 
-def _only_wraps(folders: Layout) -> bool:
+def _only_wraps(folders: Labelling) -> bool:
     """Say whether nearly all the pictures are in one folder, called "images" or the like."""
     name, most = Counter(folders.labels.values()).most_common(1)[0]
     is_wrapper = HOLDERS.fullmatch(name) or (part_named(name) and len(folders.classes) == 1)
     return bool(is_wrapper) and most >= 0.9 * len(folders.labels)
 
 
-def _agree(one: Layout, other: Layout) -> bool:
+def _agree(one: Labelling, other: Labelling) -> bool:
     """Say whether two layouts group the pictures alike, whatever they call the groups."""
     pairs = {(label, other.labels[f]) for f, label in one.labels.items() if f in other.labels}
     return all(len(set(side)) == len(pairs) for side in zip(*pairs, strict=True))

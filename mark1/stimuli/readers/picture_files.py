@@ -10,7 +10,7 @@ from mark1.errors import Mark1Error
 from mark1.stimuli.readers import layouts, name_tables
 from mark1.stimuli.readers.cards import Parts, RawCards
 from mark1.stimuli.readers.files import File, note_left_out
-from mark1.stimuli.readers.layouts import LABEL, NAME_FILE, Layout
+from mark1.stimuli.readers.layouts import LABEL, NAME_FILE, Labelling
 from mark1.stimuli.readers.name_tables import Listing
 from mark1.stimuli.readers.parts import part_named, split
 
@@ -49,7 +49,7 @@ def parts_of(pictures: list[File], others: list[File], listing: Listing, option:
     """Split pictures into parts, and label each. Any `option` means that the user has said how."""
     named = {"/".join(f.folders): layouts.class_name(f) for f in others if f.name == NAME_FILE}
     tables = ", ".join(dict.fromkeys(listing.tables))
-    told = Layout(listing.labels, tables, tables)
+    told = Labelling(listing.labels, tables, tables)
     if LABEL in option:
         told = layouts.by_pattern(pictures, option, named)
     parts_in_names = all(part_named(file.stem) for file in pictures)  # as in train_7_001.png
@@ -75,7 +75,7 @@ def parts_of(pictures: list[File], others: list[File], listing: Listing, option:
     return found
 
 
-def _cards(files: list[File], layout: Layout) -> RawCards:
+def _cards(files: list[File], layout: Labelling) -> RawCards:
     """Return the pictures that have a label, or all of them if none has."""
     labels = {file: layout.labels[file] for file in files if file in layout.labels}
     pictures = [PictureFile(file.source) for file in labels or files]
@@ -84,7 +84,7 @@ def _cards(files: list[File], layout: Layout) -> RawCards:
     return RawCards(pictures, np.array(list(labels.values()), object), layout.name)
 
 
-def _note_empty_classes(layout: Layout, pictures: list[File], others: list[File]) -> None:
+def _note_empty_classes(layout: Labelling, pictures: list[File], others: list[File]) -> None:
     """Tell the user of folders that lie beside the classes and hold no pictures."""
     parents = {file.folders[:-1] for file in layout.labels}
     full = {file.folders[:n] for file in pictures for n in range(len(file.folders) + 1)}
