@@ -20,8 +20,9 @@ from mark1.stimuli.readers.table import Table, cards_in
 
 PICTURE_WORDS = "images image imgs img x pictures data features inputs".split()  # noqa: SIM905
 LABEL_WORDS = "labels label lbls y targets target outputs class".split()  # noqa: SIM905
-FORMAT_WORDS = "idx ubyte csv tsv txt npy npz arr gz".split()  # noqa: SIM905
-HUB_HASH = re.compile(r"(?<=-of-\d{5})-[0-9a-f]+")  # as in train-00000-of-00002-6cff4c59.parquet
+COMMON_WORDS = {*PICTURE_WORDS, *LABEL_WORDS, *words("idx ubyte csv tsv txt npy npz arr")}
+# What may be left out of a name: .gz, and the hash in train-00000-of-00002-6cff4c59.parquet.
+NEEDLESS = re.compile(r"\.gz|(?<=-of-\d{5})-[0-9a-f]+")
 NOT_DATA = re.compile(r"(?i)submission|\.(md|ipynb|html?|js|py|log|names|png|jpg)$")
 NARROWEST = 16  # among other files, a table with fewer columns is not taken for pixels
 LARGEST = 128  # a square array of up to this side is one picture, and not as many rows of pixels
@@ -41,11 +42,11 @@ class Stored(NamedTuple):
     @property
     def path(self) -> str:
         """Its folders, its file and its key."""
-        return HUB_HASH.sub("", f"{self.file.path}/{self.key}").rstrip("/")
+        return NEEDLESS.sub("", f"{self.file.path}/{self.key}").rstrip("/")
 
     @property
     def words(self) -> frozenset[str]:
-        return words(self.path).difference(FORMAT_WORDS)
+        return words(self.path)
 
     @property
     def kind(self) -> frozenset[str]:
@@ -58,7 +59,7 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
 
     Their labels may lie `nearby`. The user may have `given` a file of them, or the `name` of some.
     """
-    held = _stored_in(files)
+    held = _stored_in(files, alone=len(files) == 1)
     if not (pictures := [one for one in held if not one.holds_labels]):
         return {}
     asked = bool(given or (name and pictures[0].key))
@@ -66,7 +67,7 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
         held = _stored_in([given]) or [_as_labels(given)]
     elif len(held) == 1:
         held += _stored_in([file for file in nearby if _names_labels(file.stem)])
-    labels = [one for one in held if one.holds_labels and words(name) <= one.words]
+    labels = [one for one in held if one.holds_labels and words(name) <= words(one.key)]
     if not asked:
         labels = [one for one in labels if _names_labels(f"{one.file.stem} {one.key}")]
     elif not labels:
@@ -81,15 +82,18 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
 
     parts = split(pictures, lambda one: one.path.split("/"))
     note_left_out("fit no part", set(pictures).difference(*parts.values()))
-    return {part: partial(_joined, its, cards, bool(labels)) for part, its in parts.items()}
+    return {part: partial(_joined, its, cards) for part, its in parts.items()}
 
 
-def _stored_in(files: list[File]) -> list[Stored]:
-    """List the arrays and tables in files. Each counts once, though it be there gzipped too."""
-    is_card = partial(text.is_pixel_row, narrowest=NARROWEST if files[1:] else 4)
+def _stored_in(files: list[File], alone: bool = False) -> list[Stored]:
+    """List the arrays and tables in files. One that is there gzipped too counts once.
+
+    A file that is named `alone` may be a table under any name, and with few columns.
+    """
+    is_card = partial(text.is_pixel_row, narrowest=4 if alone else NARROWEST)
     found: list[Stored] = []
     for file in files:
-        if not file.name or unsupported.advice(file) or (files[1:] and NOT_DATA.search(file.name)):
+        if not file.name or unsupported.advice(file) or (NOT_DATA.search(file.name) and not alone):
             continue
         if file.suffix == ".parquet":
             found.append(Stored(file, "", partial(parquet.read, file)))
@@ -101,11 +105,9 @@ def _stored_in(files: list[File]) -> list[Stored]:
                     found.append(Stored(file, "", partial(text.read, file, *start)))
                 elif _names_labels(file.stem):
                     found.append(_as_labels(file))
-    return list(
-        {
-            one.words if "ubyte" in one.path else one.path.replace(".gz", ""): one for one in found
-        }.values()
-    )
+    # MNIST's files often come under two spellings.
+    unique = {one.words if "ubyte" in one.path else one.path: one for one in found}
+    return list(unique.values())
 
 
 def _arrays(file: File, shapes: dict[str, tuple[int, ...]]) -> list[Stored]:
@@ -153,7 +155,7 @@ def _labels_for(pictures: Stored, labels: list[Stored], asked: bool) -> Stored |
     for one in labels:
         differences = one.words ^ pictures.words
         parts = len(differences.intersection(PARTS))
-        is_akin = one.file == pictures.file or one.kind <= pictures.kind.union(LABEL_WORDS)
+        is_akin = one.file == pictures.file or one.kind <= pictures.kind | COMMON_WORDS
         if (asked and parts < 2) or (is_akin and parts == 0):
             distances[one] = len(differences)
     best = [one for one in distances if distances[one] == min(distances.values())]
@@ -162,15 +164,14 @@ def _labels_for(pictures: Stored, labels: list[Stored], asked: bool) -> Stored |
     return best[0] if best else None
 
 
-def _joined(arrays: list[Stored], read: Callable[[Stored], RawCards], has_labels: bool) -> RawCards:
+def _joined(arrays: list[Stored], read: Callable[[Stored], RawCards]) -> RawCards:
     """Read one array, the numbered pieces of one, or an array for each class."""
     are_pieces = len({one.kind for one in arrays}) == 1
     pieces: list[RawCards] = []
     cards = size = 0
     for one in arrays:
         pieces.append(found := read(one))
-        has_labels = has_labels or found.labels is not None
-        if has_labels and not are_pieces:
+        if found.labels is not None and not are_pieces:
             raise Mark1Error(f"there are several data sets; name one of {some(arrays)}")
         cards, size = cards + len(found.pictures), size + getattr(found.pictures, "nbytes", 0)
         check_limits(f"the data set of {one.file}", cards, size)
@@ -178,15 +179,17 @@ def _joined(arrays: list[Stored], read: Callable[[Stored], RawCards], has_labels
     whole = (lacking or pieces)[0]._replace(pictures=pooled([one.pictures for one in pieces]))
     if not lacking:
         return whole._replace(labels=np.concatenate([piece.labels for piece in pieces]))
-    if has_labels or (len(arrays) == 1 and "numpy_bitmap" not in arrays[0].file.name):
-        return whole  # Quick, Draw!'s files are classes even one by one
+    are_classes = arrays[1:] or "numpy_bitmap" in arrays[0].path  # as Quick, Draw! names them
+    if len(lacking) < len(pieces) or not are_classes:
+        return whole
     names = np.repeat(_class_names(arrays), [len(piece.pictures) for piece in pieces])
     return whole._replace(labels=names, about_labels="the arrays' names")
 
 
 def _class_names(arrays: list[Stored]) -> list[str]:
-    """Return what differs from one array's path to the next: "cat" in bitmap_cat or in cat/1."""
+    """Return what differs from one array's path to the next: "cat" in my_cat, cat/1 or cat_1."""
     paths = ["/".join([*one.file.folders, one.file.stem, one.key]).rstrip("/") for one in arrays]
     start = re.sub(r"[^/_]*$", "", commonprefix(paths).replace("%2F", "___"))  # noqa: RUF071
     end = re.sub(r"[^/_]*$", "", commonprefix([path[::-1] for path in paths]))[::-1]  # noqa: RUF071
-    return [composed(path[len(start) :].removesuffix(end).partition("/")[0]) for path in paths]
+    names = (path[len(start) :].removesuffix(end) for path in paths)
+    return [composed(re.split(r"/|_\d+$", name)[0]) for name in names]

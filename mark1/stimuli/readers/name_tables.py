@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from os.path import isfile
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 from mark1.errors import Mark1Error, some, within
@@ -91,7 +92,9 @@ def _table(file: File, find: Finder) -> Table:
     """Read a file as a table, which is empty if the file is something else."""
 
     def is_card(row: list[str]) -> bool:
-        return len(row) < WIDEST and any(cells.names_picture(cell) or find(cell) for cell in row)
+        names = (cells.names_picture(cell) or find(cell) for cell in row)
+        is_numbered = row[0].isdigit() and row[0] != "0"  # its picture may be missing
+        return len(row) < WIDEST and (is_numbered or any(names))
 
     try:
         if file.suffix in (".json", ".jsonl"):
@@ -105,9 +108,9 @@ def _table(file: File, find: Finder) -> Table:
 
 
 def _names_some(column: Column, find: Finder) -> bool:
-    """Say whether a column names pictures. A number that fits several is more likely a class."""
-    counts = {len(find(cell)) for cell in column.cells[: text.SAMPLE]}
-    return any(counts) if column.names_pictures else 1 in counts
+    """Say whether a column names pictures. Of numbers, most must fit just one."""
+    counts = [len(find(cell)) for cell in column.cells[: text.SAMPLE]]
+    return any(counts) if column.names_pictures else median(counts) == 1
 
 
 def _likeness_to_names(column: Column) -> tuple[bool, ...]:

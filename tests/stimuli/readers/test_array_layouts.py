@@ -64,6 +64,7 @@ ALONE = {
     "X.npy and Y.npy": {"X.npy": X, "Y.npy": HOT},
     "the only labels": {"digits.npy": X, "labels.npy": Y},
     "labels as text": {"images.npy": IMAGES, "labels.txt": text(Y)},
+    "one-hot labels as text": {"x.npy": X, "y.csv": text(HOT)},
     "numbered labels": {"x.npy": X, "y.csv": text(np.arange(30), Y, head="id,label")},
     "two tables": {"csvImages 30x64.csv": text(X), "csvLabel 30x1.csv": text(Y)},
     "two from pandas": {
@@ -145,7 +146,7 @@ def test_kaggles_digits_have_a_test_part_without_labels(tmp_path):
 @pytest.mark.parametrize("form", ["full_numpy_bitmap_{}.npy", "{}.npy", "{}/pictures_28.npy"])
 def test_an_array_for_each_class(form, tmp_path):
     names = ["hot dog", "hot_tub", "train", "x", "y"]
-    saved(tmp_path, {"classes.txt": "\n".join(names).encode()})
+    saved(tmp_path, {"class_names.txt": "\n".join(names).encode()})
     deck = load_deck(
         saved(tmp_path, {form.format(c): X[n : 2 * n + 2] for n, c in enumerate(names)})
     )
@@ -154,9 +155,10 @@ def test_an_array_for_each_class(form, tmp_path):
 
 
 @pytest.mark.parametrize("side", [8, 16])
-def test_an_array_for_each_card_in_class_folders(side, tmp_path):
+@pytest.mark.parametrize("mark", "/_")
+def test_an_array_for_each_card(mark, side, tmp_path):
     pictures = IMAGES[:4].repeat(side // 8, 1).repeat(side // 8, 2)
-    deck = load_deck(saved(tmp_path, {f"{'AABB'[n]}/{n}.npy": pictures[n] for n in range(4)}))
+    deck = load_deck(saved(tmp_path, {f"{'AABB'[n]}{mark}{n}.npy": pictures[n] for n in range(4)}))
     assert np.array_equal(deck.pictures, pictures)
     assert deck.labels.tolist() == list("AABB")
 
@@ -195,6 +197,11 @@ def test_several_data_sets_are_not_mixed(tmp_path):
     folder = saved(tmp_path, {"digits.csv": text(Y, X), "letters.csv": text(Y, X)})
     with pytest.raises(Mark1Error, match=r"several data sets.*digits\.csv.*letters\.csv"):
         load_deck(folder)
+
+
+def test_the_same_cards_in_two_formats_are_not_pooled(tmp_path):
+    with pytest.raises(Mark1Error, match="several data sets"):
+        load_deck(saved(tmp_path, {"digits.csv": text(Y, X), "digits.txt": text(Y, X)}))
 
 
 def test_the_option_settles_a_table_and_pairs_any_two_files(tmp_path):

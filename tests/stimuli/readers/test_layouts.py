@@ -287,6 +287,7 @@ def test_names_of_any_other_form_need_a_pattern(expected, option, lay_out):
     [
         {"to do.txt": "A/1.png is smudged\nB/2.png too"},
         {"labels.txt": "0\n1\n2"},
+        {"history.csv": "epoch,loss\n" + "".join(f"{n},0.5\n" for n in range(1, 50))},
         {"docs/figure.png": ""},
     ],
     ids=lambda texts: next(iter(texts)),
@@ -311,7 +312,7 @@ def test_a_count_in_the_test_names_is_not_taken_for_a_known_digit(lay_out):
 
 @pytest.mark.parametrize("option", [None, "{label}/*"])
 def test_lists_split_class_folders(option, lay_out):
-    train, test = cards("{c}/{id}.png"), cards("{c}/9{id}.png")
+    train, test = (cards(form, ["cat", "hot dog"]) for form in ("{c}/{id}.png", "{c}/9{id}.png"))
     texts = {
         "split/trn.txt": "\n".join(train),
         "split/tst.txt": "\n".join(test),
@@ -374,6 +375,18 @@ def test_every_missing_picture_is_named(lay_out):
     path = lay_out(list(FLAT)[:-2], {"labels.csv": table("file,label", "{path},{c}", FLAT)})
     with pytest.raises(Mark1Error, match=r"'105.png' \(line 6\), '106.png' \(line 7\)"):
         load_deck(path)
+
+
+def test_a_first_id_without_its_picture_is_not_taken_for_a_header(lay_out):
+    path = lay_out(list(FLAT)[1:], {"labels.csv": table("id,label", "{stem},{c}", FLAT)})
+    with pytest.raises(Mark1Error, match=r"not there: '101' \(line 2\)"):
+        load_deck(path)
+
+
+def test_a_first_record_without_its_label_is_named(lay_out):
+    records = [{"file_name": "101.png"}, *RECORDS[1:]]
+    with pytest.raises(Mark1Error, match="row 1: the label is empty"):
+        load_deck(lay_out(FLAT, {"metadata.jsonl": "\n".join(map(json.dumps, records))}))
 
 
 def test_no_picture_is_left_out_in_silence(lay_out, caplog):

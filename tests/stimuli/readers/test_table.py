@@ -100,6 +100,7 @@ def with_cell(row, column, cell):
         (with_cell(4, 9, '"1,234"'), "line 5: .*decimals or thousands"),
         (with_cell(4, 0, ""), "picture 5 has no label"),
         (with_cell(4, 0, "#N/A"), "picture 5 has no label"),
+        (text([*row[:9], "", *row[10:]] for row in FIRST), "line 1: a pixel is empty"),
         (text(FIRST)[:-40], "line 30: line 1 has 65 values"),
         (text(row[1:] for row in FIRST), "no label"),
         (text(row[:53] for row in FIRST), "not a label and a square"),

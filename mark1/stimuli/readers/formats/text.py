@@ -5,9 +5,10 @@ import io
 import json
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 import numpy as np
@@ -51,13 +52,11 @@ def is_pixel_row(row: list[str], narrowest: int) -> bool:
 
 
 def read(file: File, start: int, header: list[str]) -> Table:
-    """Read a table from the line `start`, without empty columns or a last row of totals."""
+    """Read a table from the line `start`, without empty margins or a last row of totals."""
     lines, data = _parse(file, start)
-    while not any(data[-1] != ""):
-        data.pop()
-    missing = len(data) - len(header)
-    heads = [""] * missing + header
-    columns = [Column(*pair) for pair in zip(heads, data, strict=False) if (pair[1] != "").any()]
+    filled = [n for n, column in enumerate(data) if (column != "").any()]
+    missing = filled[-1] + 1 - len(header)
+    columns = list(map(Column, [""] * missing + header, data))[filled[0] : filled[-1] + 1]
     # R gives no head to a first column of row numbers. Any other short row is no header.
     is_short = missing > 1 or (missing == 1 and len(set(data[0])) < len(lines))
     if is_short or _is_renamed(header):
@@ -78,22 +77,25 @@ def read_json(file: File) -> Table:
             records = [json.loads(line) for line in _lines(file) if line.strip()]
         elif isinstance(records := json.loads("".join(_lines(file))), dict):
             records = [{"file": name, "label": label} for name, label in records.items()]
-        heads = [head for head, value in records[0].items() if isinstance(value, str | int | float)]
-        rows = [["" if one.get(h) is None else str(one[h]) for h in heads] for one in records]
-    except (ValueError, TypeError, AttributeError, IndexError, RecursionError) as error:
+        columns: dict[str, Any] = defaultdict(lambda: np.full(len(records), "", object))
+        for row, record in enumerate(records):
+            for head, value in record.items():
+                if isinstance(value, str | int | float):
+                    columns[head][row] = str(value)
+    except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise Mark1Error(f"{file} is not a table in JSON: {error}") from error
-    return Table(file, list(map(Column, heads, np.array(rows, object).T)))
+    return Table(file, list(starmap(Column, columns.items())))
 
 
 def read_labels(file: File) -> Any:
-    """Read a list of labels, each on a line of its own, and perhaps after its row's number."""
+    """Read a label from each line, perhaps after its row's number. Or read one-hot rows."""
     _count_lines(file)
     rows = [row for _, row in _rows(file)]
     numbers = cells.as_numbers([row[0] for row in rows[1:]])
     if set(map(len, rows)) == {2} and all(np.diff(numbers) == 1):
         rows = [row[1:] for row in rows]
     if _delimiter(file) != " " and any(row[1:] for row in rows):
-        raise Mark1Error(f"{file} has several labels on a line; give one for each card, in order")
+        return np.array([cells.as_numbers(row) for row in rows if len(row) == len(rows[-1])])
     return cells.as_labels(np.array([" ".join(row) for row in rows], object))
 
 
@@ -123,7 +125,10 @@ def _count_lines(file: File) -> int:
 
 def _delimiter(file: File) -> str:
     """Return the mark that separates a table's cells."""
-    start = "".join(line[:2000] for line in islice(filter(str.strip, _lines(file)), SAMPLE))
+    start = ""
+    for line in islice(filter(None, map(str.strip, _lines(file))), SAMPLE):
+        # In a list of paths, such as "hot dog/1.png", spaces separate nothing.
+        start += line.replace(" ", "") if cells.names_picture(line[-20:]) else line[:2000]
     # Commas and spaces also turn up inside cells, so they have to win clearly.
     weights = {"\t": 4, ";": 4, "|": 4, ",": 2, " ": 0.1}
     return max(weights, key=lambda mark: weights[mark] * start.count(mark))
