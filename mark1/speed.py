@@ -27,13 +27,12 @@ class Runner(Protocol):
 def for_job(cards: float) -> Runner:
     """Choose how to run a job of so many cards. Use the one choice for all of its steps.
 
-    A small job runs as plain Python, unless the accelerator is already loaded and idle.
+    A small job never loads the accelerator, and uses only what it has compiled already.
     """
-    loaded = ACCELERATOR in sys.modules
-    if is_debugging() or not (loaded or find_spec(ACCELERATOR)):
+    if is_debugging() or not find_spec(ACCELERATOR):
         return plainly
-    if cards <= FEW and (not loaded or is_compiling()):
-        return plainly
+    if cards <= FEW:
+        return getattr(sys.modules.get(ACCELERATOR), "faster_if_compiled", plainly)
     faster: Runner = import_module(ACCELERATOR).faster
     return faster
 
@@ -43,8 +42,6 @@ def plainly(function: Function) -> Function:
 
 
 def is_compiling() -> bool:
-    """Return whether some thread is loading the accelerator, or waiting for its compiler."""
-    if ACCELERATOR not in sys.modules:
-        return False
-    compiling = getattr(sys.modules[ACCELERATOR], "is_compiling", None)
-    return compiling is None or bool(compiling())
+    """Return whether the accelerator's compiler is at work."""
+    compiling = getattr(sys.modules.get(ACCELERATOR), "is_compiling", None)
+    return bool(compiling and compiling())

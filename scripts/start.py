@@ -61,7 +61,8 @@ def install(target: str) -> None:
         steps.append([sys.executable, "-m", "venv", "--clear", VENV])
     elif not in_venv("import pip"):
         steps.append([PYTHON, "-m", "ensurepip"])
-    pip = ["pip", "install", "--quiet", "--only-binary", "numba,llvmlite", "--editable", target]
+    never_built = "numba,llvmlite,opencv-python-headless"
+    pip = ["pip", "install", "--quiet", "--only-binary", never_built, "--editable", target]
     print(f"Setting up {VENV}. This takes a minute, once.", file=sys.stderr)
     for step in [*steps, [PYTHON, "-m", *pip]]:
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):

@@ -91,6 +91,19 @@ print(machine.predict(retinas))
     assert printed(program) == "['E']"
 
 
+def test_a_few_cards_do_not_wait_for_what_is_still_to_be_compiled():
+    program = """
+import numpy as np, mark1
+from mark1.accelerator import compiler
+retinas, machine = np.ones((99, 20, 20), bool), mark1.Machine("AB", inhibitory=0)
+machine.activations(retinas)
+compiler._compile = None
+machine.train(retinas[:1], ["B"])
+print(machine.predict(retinas[:1]))
+"""
+    assert printed(program) == "['B']"
+
+
 def test_without_the_compiler_nothing_needs_numba_or_a_thread():
     program = """
 import sys, threading; sys.modules["numba"] = threading.Thread.start = None

@@ -12,11 +12,14 @@ package replaces only the loops round them, and the layout of the arrays:
 from collections.abc import Callable
 from typing import Any
 
+import numpy as np
+
 from mark1 import hardware
 from mark1.accelerator import association, compiler, potentiometers, shake
+from mark1.accelerator.association import FiringLists
 from mark1.accelerator.compiler import is_compiling
 
-__all__ = ["faster", "is_compiling"]
+__all__ = ["faster", "faster_if_compiled", "is_compiling"]
 
 REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
     hardware.association.fire: association.fire,
@@ -29,3 +32,19 @@ REPLACEMENTS: dict[Callable[..., Any], Callable[..., Any]] = {
 def faster(function: Callable[..., Any]) -> Callable[..., Any]:
     """Return the function's replacement or, if it has none, the function itself, compiled."""
     return REPLACEMENTS.get(function) or compiler.compiled(function)
+
+
+def faster_if_compiled(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a function that runs the plain one whenever the faster one would have to wait."""
+
+    def call(*arguments: Any) -> Any:
+        before = compiler.may_wait.set(False)
+        try:
+            return faster(function)(*arguments)
+        except compiler.NotCompiled:
+            plain = (np.asarray(one) if isinstance(one, FiringLists) else one for one in arguments)
+            return function(*plain)
+        finally:
+            compiler.may_wait.reset(before)
+
+    return call

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.accelerator.compiler import compiled, inline_module, inlined
+from mark1.accelerator.compiler import NotCompiled, compiled, inline_module, inlined
 from mark1.accelerator.vectors import (
     aligned,
     count_bits,
@@ -23,7 +23,7 @@ from mark1.accelerator.vectors import (
     store,
 )
 from mark1.hardware import association
-from mark1.hardware.association import AssociationUnits
+from mark1.hardware.association import Activity, AssociationUnits
 from mark1.hardware.retina import Retinas
 from mark1.hardware.settings import CELLS
 from mark1.threads import in_parallel, shares
@@ -77,16 +77,20 @@ class FiringLists:
 
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[np.bool_]:
         table = np.zeros((len(self), self.a_units), bool)
-        compiled(_mark_firing)(self.units, self.spans, table)
+        for row, (first, length) in zip(table, self.spans.tolist(), strict=True):
+            row.put(self.units[first : first + length], True)
         return table
 
     @property
     def nbytes(self) -> int:
         return self.units.nbytes
 
-    def for_compiled_code(self) -> tuple[NDArray[Any], ...]:
-        """Return the lists, with room for one more in which to list a card's idle units."""
-        return self.units, self.spans, np.empty(self.a_units, self.units.dtype)
+
+def for_compiled_code(activity: FiringLists | Activity) -> tuple[NDArray[Any], ...]:
+    """Return the lists and their spans, with room in which to list a card's idle units."""
+    if not isinstance(activity, FiringLists):  # it was fired before `fire` was compiled
+        raise NotCompiled
+    return activity.units, activity.spans, np.empty(activity.a_units, activity.units.dtype)
 
 
 _wires: WeakKeyDictionary[AssociationUnits, Wires] = WeakKeyDictionary()
@@ -228,12 +232,6 @@ def _list_firing(bits: Any, spans: Any, lists: Any, filler: int) -> None:
                     break
             at = end
         store(lists, at, filled(lists, filler, CHUNK))
-
-
-def _mark_firing(lists: Any, spans: Any, table: Any) -> None:
-    for card in range(len(spans)):
-        for at in range(spans[card, 0], spans[card, 0] + spans[card, 1]):
-            table[card, lists[at]] = True
 
 
 def _firing_units(activity: Any, card: int) -> Listed:

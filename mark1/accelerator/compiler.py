@@ -10,6 +10,7 @@ import threading
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -23,7 +24,12 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 
+may_wait = ContextVar("may_wait", default=True)
 _under_way: set[threading.Thread] = set()
+
+
+class NotCompiled(Exception):
+    """A call would have had to wait for the compiler, and `may_wait` forbids that."""
 
 
 def inlined(function: Function, in_place_of: Callable[..., Any] | None = None) -> Function:
@@ -48,6 +54,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     def call(*arguments: Any) -> Any:
         kind = _kind(arguments)
         if kind not in versions:
+            if not may_wait.get():
+                raise NotCompiled
             versions[kind] = _on_another_thread(lambda: _compile(function, arguments))
         return versions[kind].entry_point(*arguments)
 

@@ -17,7 +17,7 @@ from numba.extending import overload_attribute
 from numpy.typing import NDArray
 
 from mark1.accelerator import sums
-from mark1.accelerator.association import CHUNK, FiringLists, Listed
+from mark1.accelerator.association import CHUNK, FiringLists, Listed, for_compiled_code
 from mark1.accelerator.compiler import compiled, inline_module, inlined
 from mark1.accelerator.vectors import aligned
 from mark1.hardware import potentiometers, randomness, response, rule
@@ -42,12 +42,12 @@ def learn(
     clock: int,
 ) -> tuple[Potentiometers, Answers, NDArray[np.bool_]]:
     """Do what `rule.learn` does."""
+    lists = for_compiled_code(activity)
     packed = _pack(pots, whole_steps=switches.procedure == CORRECT and not switches.gamma)
     moving = [name for name, table in vars(pots).items() if _holds_ticks(table) and table.size]
     packed = packed._replace(**{name: _copied(getattr(packed, name)) for name in moving})
     meters, pushes = aligned((2, packed.positions.shape[1]), np.int64)[:, : len(pots.set_sizes)]
     answers, corrected = named.copy(), np.zeros(len(named), bool)
-    lists = activity.for_compiled_code()
     compiled(rule.show_cards)(
         switches, packed, codes, lists, clock, meters, pushes, answers, corrected
     )
@@ -64,11 +64,11 @@ def respond(
     pots: Potentiometers, codes: Codes, activity: FiringLists, clock: int
 ) -> tuple[NDArray[np.int64], NDArray[np.int64], Answers]:
     """Do what `response.respond` does."""
+    lists = for_compiled_code(activity)
     packed, cards, r_units = _pack(pots, whole_steps=True), len(activity), len(pots.set_sizes)
     # A card's vector spills into the next rows, which are written later, or into the spare end.
     room = np.empty(cards * r_units + packed.positions.shape[1], np.int64)
     meters, answers = room[: cards * r_units].reshape(cards, r_units), np.empty(cards, np.int32)
-    lists = activity.for_compiled_code()
     compiled(response.read_meters)(packed, codes, lists, clock, meters, answers)
     return meters, activity.spans[:, 1], answers
 

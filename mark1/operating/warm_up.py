@@ -1,27 +1,22 @@
-"""Having the kernels compiled before a visitor needs them, by using spare machines."""
+"""Has the training code compiled before a visitor needs it, by training spare machines."""
 
 import gc
-from string import ascii_uppercase
 
 import numpy as np
 
 from mark1.machine.machine import Machine
-from mark1.operating.cards import Cards
 from mark1.speed import FEW
 
 
 def warm_up(machine: Machine) -> None:
-    """First for this machine, and then for those that a switch on the panel would bring."""
+    """Compile for this machine first, and then for those that the panel's switches can bring."""
     retinas = np.ones((FEW + 1, 20, 20), bool)  # fewer would not call for the compiler
     for spare in (
         machine.copy(),
-        Machine(ascii_uppercase, a_units=64),
-        Machine("AEOX", system="gamma"),
-        Machine("AEOXY"),
-        Machine(ascii_uppercase, a_units=64, system="gamma"),
+        Machine("AB", shake=1),
+        Machine("AB", system="gamma"),
+        Machine("AB", backlash=1),
     ):
-        labels = np.full(len(retinas), spare.classes[0])
-        cards = Cards.of(retinas, retinas, labels).shaken(spare)
-        spare.train(cards.retinas, labels, epochs=1)
+        spare.train(retinas, [spare.classes[0]] * len(retinas), epochs=1)
         spare.read(retinas)
         gc.freeze()  # a sweep of the compiler's objects would cost several frames
