@@ -63,7 +63,7 @@ def add_up(pots: Any, firing: Listed, sums: Any) -> None:
     if card & 1:
         stretch = Stretch(lists, first + ((length - 1) & -CHUNK), length, -CHUNK, later)
     if not pots.shared:
-        _add_rows(pots.joined, stretch, np.int32(1), counts, False)
+        _add_rows(pots.wired, stretch, np.int32(1), counts, False)
     if not halvings:
         _add_rows(table, stretch, pots.notch, sums, False)
         return

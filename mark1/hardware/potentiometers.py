@@ -47,7 +47,7 @@ class Potentiometers:
     positions: Table  # of the shafts, in ticks; 0 where unwired
     slack: Table  # how far each motor is from the middle of its slack; empty with no backlash
     wipers: Table  # the level that each wiper gives; empty with no levels
-    joined: NDArray[np.bool_]  # whether a potentiometer joins this A-unit to this R-unit
+    wired: NDArray[np.bool_]  # whether a potentiometer joins this A-unit to this R-unit
     motor_speeds: NDArray[np.uint8]  # out of FULL_SPEED; 0 where stuck or unwired
     set_sizes: Row  # how many A-units feed each R-unit
     shared: bool  # whether every A-unit feeds every R-unit
@@ -66,21 +66,22 @@ class Potentiometers:
         `feeds` is the R-unit of each A-unit, or None where every A-unit feeds them all.
         An empty `slack` leaves every motor in the middle of its own.
         """
-        wired = np.ones(positions.shape, bool)
+        a_units, r_units = positions.shape
+        wired = np.ones((a_units, r_units), bool)
         if feeds is not None:
-            wired = feeds[:, None] == np.arange(positions.shape[1])
-        speeds = _motor_speeds(settings, len(wired), wired.shape[1] if feeds is None else 1) * wired
+            wired = feeds[:, None] == np.arange(r_units)
+        speeds = _motor_speeds(settings, a_units, r_units if feeds is None else 1) * wired
         wired.flags.writeable = False
         stop, flaws = to_ticks(settings.travel), Flaws.of(settings)
         positions = np.ascontiguousarray(within(positions, stop) * wired)
-        empty = np.empty((0, wired.shape[1]), np.int64)
+        empty = np.empty((0, r_units), np.int64)
         if flaws.backlash:
             slack = (within(slack, flaws.backlash // 2) if len(slack) else np.int64(0)) * wired
         return cls(
             positions=positions,
             slack=np.ascontiguousarray(slack) if flaws.backlash else empty,
             wipers=nearest_level(positions, stop, flaws.levels) * wired if flaws.levels else empty,
-            joined=wired,
+            wired=wired,
             motor_speeds=speeds,
             set_sizes=wired.sum(axis=0),
             shared=bool(wired.all()),
@@ -101,15 +102,7 @@ class Potentiometers:
 
     def weights(self, a_units: Any = slice(None)) -> NDArray[np.float64]:
         """Return a row of these A-units' weights for each R-unit, in the unit of step."""
-        return np.divide(weights_in_ticks(self)[a_units].T, TICKS, order="C")
-
-    @property
-    def wired(self) -> NDArray[np.bool_]:
-        return self.joined.T
-
-    @property
-    def speeds(self) -> NDArray[np.float64]:
-        return self.motor_speeds.T / FULL_SPEED
+        return np.ascontiguousarray(weights_in_ticks(self)[a_units].T) / TICKS
 
     @property
     def at_stops(self) -> int:
@@ -158,7 +151,7 @@ def leak(pots: Potentiometers, a_units: Any, r_units: Any, rounding: float) -> N
 def move_wipers(pots: Potentiometers, knobs: Any) -> None:
     """Put these knobs' wipers on the levels that are nearest to their shafts."""
     level = nearest_level(pots.positions[knobs], pots.stop, pots.flaws.levels)
-    pots.wipers[knobs] = level if pots.shared else level * pots.joined[knobs]
+    pots.wipers[knobs] = level if pots.shared else level * pots.wired[knobs]
 
 
 def weights_in_ticks(pots: Potentiometers) -> Table:
@@ -172,7 +165,7 @@ def add_up(pots: Potentiometers, firing: Units, sums: Row) -> None:
 
 def count_firing(pots: Potentiometers, firing: Units, r_unit: int) -> int:
     """Return how many of the firing A-units feed one R-unit."""
-    return len(firing) if pots.shared else int(np.count_nonzero(pots.joined[firing, r_unit]))
+    return len(firing) if pots.shared else int(np.count_nonzero(pots.wired[firing, r_unit]))
 
 
 def falling_short(move: Any, share: Any) -> Any:

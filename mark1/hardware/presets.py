@@ -60,7 +60,7 @@ SELF_TAUGHT = {"system": "gamma", "decay": 0.01}
 def choose(
     class_count: int, preset: str | None = None, random_wiring: bool = True, **given: Any
 ) -> Settings:
-    """The settings of a new machine: the preset's values, then those implied, then those given."""
+    """Return a new machine's settings: the preset's, then those implied, then those given."""
     if preset is None:
         preset = "mark1" if class_count <= R_UNITS_1960 else "wide"
     check_names([str(preset)], PRESETS, "preset")
@@ -76,7 +76,7 @@ def choose(
 def amend(
     settings: Settings, class_count: int, random_wiring: bool = True, **given: Any
 ) -> Settings:
-    """New settings, in which gamma and decay come and go with spontaneous learning."""
+    """Return changed settings, in which gamma and decay come and go with spontaneous learning."""
     values = settings.model_dump()
     if given.get("procedure", settings.procedure) != settings.procedure:
         if given["procedure"] == "spontaneous":
@@ -87,7 +87,7 @@ def amend(
 
 
 def departures(settings: Settings, class_count: int) -> dict[str, Any]:
-    """The settings that differ from those of their preset."""
+    """Return the settings that differ from those of their preset."""
     usual = choose(class_count, settings.preset)
     return {name: value for name, value in settings if value != getattr(usual, name)}
 
@@ -97,7 +97,7 @@ def r_unit_count(settings: Settings, class_count: int) -> int:
 
 
 def checked(class_count: int, values: dict[str, Any], random: bool = True) -> Settings:
-    """Settings that suit a machine for so many classes, with `random` wiring or another."""
+    """Return these values as settings, or refuse them if no such machine can be built."""
     s = validated(values)
     r_units = r_unit_count(s, class_count)
     if s.preset == "mark1" and (limit := _beyond_1960(s, r_units)):

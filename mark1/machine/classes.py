@@ -37,7 +37,7 @@ def as_classes(classes: Iterable[Any]) -> list[Label]:
 
 
 def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArray[np.int32]:
-    """Each label's place among the classes."""
+    """Return each label's place among the classes."""
     given = np.asarray(list(labels) if isinstance(labels, str) else labels)
     if given.shape != (cards,):
         found = f"{len(given):,} labels" if given.ndim == 1 else f"labels of shape {given.shape}"
@@ -49,7 +49,7 @@ def class_numbers(labels: Labels, classes: Sequence[Label], cards: int) -> NDArr
     places = {label_text(name): place for place, name in enumerate(classes)}
     if unknown := [name for name in names if name not in places]:
         raise Mark1Error(
-            f"the machine does not know the class{'es' * (len(unknown) > 1)} "
+            f"the machine does not know the {'classes' if len(unknown) > 1 else 'class'} "
             f"{some([*map(repr, unknown)], 12)}; it knows {some([*map(repr, places)], 12)}"
         )
     return np.array([places[name] for name in names], np.int32).take(which)
@@ -60,14 +60,14 @@ def check_known(names: Sequence[Label], classes: Sequence[Label]) -> None:
 
 
 def _is_name(name: object) -> bool:
-    """Whether a saved machine could hold this. Undecodable file names arrive as surrogates."""
+    """Return whether a saved machine could hold this name. Surrogates come of bad file names."""
     if isinstance(name, str):
         return bool(name) and not re.search("[\ud800-\udfff]", name)
     return isinstance(name, int) or (isinstance(name, float) and math.isfinite(name))
 
 
 def _distinct(labels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """As np.unique with its inverse, whose sort can take longer than a pass of training."""
+    """Return the different labels and each one's place among them, without sorting if possible."""
     keys = labels.view(np.uint32) if labels.dtype == "<U1" else labels
     if keys.dtype.kind in "iu" and len(keys) > 999 and 0 <= keys.min() <= keys.max() < 2**16:
         keys = keys.astype(np.intp)

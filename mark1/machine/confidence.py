@@ -31,7 +31,7 @@ def from_meters(
     weights: NDArray[np.float64],
     settings: Settings,
 ) -> NDArray[np.float64]:
-    """A confidence from 0 to 1 for each card.
+    """Return a confidence from 0 to 1 for each card.
 
     `agreement` is (N, C): each class's share of the meters. `firing` counts each card's firing
     A-units, and `weights` is (C, A): what each A-unit gives to each class.

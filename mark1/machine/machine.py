@@ -215,7 +215,7 @@ class Machine:
     @property
     def wired(self) -> NDArray[np.bool_]:
         """Which R-units and A-units a potentiometer joins, as an (R, A) table."""
-        return self.potentiometers.joined.T
+        return self.potentiometers.wired.T
 
     @property
     def stuck(self) -> NDArray[np.bool_]:
@@ -366,8 +366,7 @@ class Machine:
         return machine
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in ("presentations", "bookmark"):
-            name, value = "state", replace(self.state, **{name: value})
+        """Refuse an assignment that would do nothing, and name the call to use."""
         if name != "state":
             raise refusal(name)
         super().__setattr__(name, value)

@@ -18,6 +18,7 @@ HOW_TO_SET = {
     "feeds": "call machine.set_feed(a_unit, r_unit), or build Machine(classes, feeds=...)",
     "plugboard": "call machine.patch(a_unit, cell, wires), or build Machine(classes, wiring=...)",
     "potentiometers": "call machine.set_weights(weights)",
+    "presentations": "it counts the cards that training shows, and machine.zero() resets it",
     "thresholds": "call machine.set_threshold(a_unit, value), or Machine(classes, thresholds=...)",
     "weights": "change a copy(), and pass it to machine.set_weights(weights)",
     "wiring": "call machine.patch(a_unit, cell, wires), or build Machine(classes, wiring=...)",
@@ -29,7 +30,7 @@ def refusal(name: str) -> ReadOnlyError:
 
 
 class ReadOnlyArray(np.ndarray[Any, Any]):
-    """Its copies, and whatever is computed from it, can be written to as usual."""
+    """An array that refuses to be written to. Its copies and results are ordinary arrays."""
 
     def __array_finalize__(self, source: Any) -> None:
         self._name: str = getattr(source, "_name", "this array")
@@ -49,6 +50,8 @@ class ReadOnlyArray(np.ndarray[Any, Any]):
 
 
 class ReadOnlyList(list[Item]):
+    """A list that refuses to be changed. Its copies are ordinary lists."""
+
     def __init__(self, items: list[Item], name: str) -> None:
         super().__init__(items)
         self._name = name

@@ -42,7 +42,7 @@ class Cause:
     names: tuple[Label, ...] = ()
 
     def words(self, brief: bool = False, wide: str = "the preset 'wide'") -> str:
-        """`wide` is what the reader knows that preset as."""
+        """Describe the cause. `wide` is the name by which the reader knows that preset."""
         share = f"{self.count:,} of {self.total:,}"
         advice = (
             "; either the labels contradict each other, or the framing removes the difference, "
@@ -110,7 +110,7 @@ class Report:
         return causes
 
     def _faulty_cards(self) -> tuple[list[Cause], int]:
-        """The cards that no machine could learn, and how many errors they may account for."""
+        """Return the faults in the cards themselves, and how many errors they may account for."""
         first_seen: dict[bytes, int] = {}
         clashes: Counter[tuple[int, int]] = Counter()
         lit = self.retinas.any(axis=1)

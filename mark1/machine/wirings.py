@@ -23,7 +23,7 @@ SPOT_SIDE = 4
 
 
 def photocells(settings: Settings, r_units: int) -> WiringTable:
-    """One photocell to each A-unit: the textbook's single layer, whose weights are a picture.
+    """Wire one photocell to each A-unit: the textbook's single layer, whose weights are a picture.
 
     Where source sets are disjoint, each R-unit gets cells from all over the retina.
     """
@@ -54,7 +54,7 @@ def edges(settings: Settings, _r_units: int) -> WiringTable:
 
 
 def masks(settings: Settings, r_units: int) -> WiringTable:
-    """An A-unit for each set of up to `excitatory` spots of the parity deck, the empty set too.
+    """Wire an A-unit to each set of up to `excitatory` spots of the parity deck, or of none.
 
     It fires when all of them are lit. Where source sets are disjoint, each R-unit gets every mask,
     wired to a photocell of its own in each spot.
@@ -78,7 +78,7 @@ NAMES = ["random", *READY]
 
 
 def load(source: StrPath) -> str | WiringTable:
-    """A ready wiring's name as it is, or the table in a file."""
+    """Return a ready wiring's name as it is, or else read the table in a file."""
     if isinstance(source, str) and source in NAMES:
         if Path(source).is_file():
             raise Mark1Error(
@@ -100,7 +100,7 @@ def build(
     thresholds: ArrayLike | None = None,
     feeds: ArrayLike | None = None,
 ) -> tuple[Settings, Plugboard]:
-    """A new machine's settings and plugboard, from what `Machine` was given."""
+    """Work out a new machine's settings and plugboard from what `Machine` was given."""
     if isinstance(wiring, str | os.PathLike):
         wiring = load(wiring)
     if wiring is None or (isinstance(wiring, str) and wiring == "random"):

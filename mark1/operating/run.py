@@ -100,6 +100,8 @@ class Run:
             self.machine.state = _with_rule(before.machine, 0, 0).state
         shown = self.training.advance(count)
         machine = _with_rule(self.machine, usual.margin, usual.shake)
+        if self.act is Act.REHEARSAL:  # its thousands of shaken copies are not worth remembering
+            machine.state = replace(machine.state, seen=before.machine.state.seen)
         after = before.trained_to(machine, shown.right, from_deck=self.act is Act.DECK)
         cards, pulsed = len(shown.cards), bool(shown.corrected.any())
         card = self.cards.card(shown.cards[-1])

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mark1.hardware.potentiometers import TICKS, weights_in_ticks
 from mark1.hardware.retina import as_retinas, expose
-from mark1.hardware.settings import CELLS, SIDE
+from mark1.hardware.settings import CELLS
 from mark1.machine.classes import label_text
 from mark1.machine.machine import Machine
 
@@ -72,9 +72,10 @@ class Snapshot:
     def why(self) -> NDArray[np.float64]:
         """Return, for each photocell, how much of its lead the answer would lose without it."""
         machine, lit, owed = self.machine.copy(), np.flatnonzero(self.cells), np.zeros(CELLS)
-        machine.change(noise=0)  # the cells have had theirs
-        retinas = np.tile(self.cells, (len(lit), 1))
+        machine.change(noise=0, meter_noise=0)  # either would hide what the photocells do
+        retinas = np.tile(self.cells, (len(lit) + 1, 1))  # the last is left whole
         retinas[np.arange(len(lit)), lit] = False
         lead = machine.codes[self.answer].astype(float) - machine.codes[self.runner_up]
-        owed[lit] = (self.sums - machine.read(retinas.reshape(-1, SIDE, SIDE)).sums) @ lead
+        leads = machine.read(retinas).sums @ lead
+        owed[lit] = leads[-1] - leads[:-1]
         return owed

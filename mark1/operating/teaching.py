@@ -56,6 +56,7 @@ def relearn(work: Work, known: Cards | None, rehearsing: bool) -> Work:
     if rehearsing and (rehearsal := rehearse(work, known)):
         return rehearsal[-1].after
     drawings = of_drawings(work)
+    work = _remembering(work, drawings)
     return Run(Act.REHEARSAL, work, drawings, EPOCHS).advance(work, EPOCHS * len(drawings)).after
 
 
@@ -105,7 +106,15 @@ def rehearse(work: Work, known: Cards | None) -> list[Step]:
             # The 1960 machine has no potentiometers to spare for a harder deck than it learned.
             of_1960 = machine.settings.preset == "mark1"
             cards += deck if of_1960 else deck.shaken(machine, machine.presentations + len(cards))
+    work = _remembering(work, drawings + known if known else drawings)
     return list(Run(Act.REHEARSAL, work, cards).steps(work, -(-len(cards) // GLIMPSES)))
+
+
+def _remembering(work: Work, cards: Cards) -> Work:
+    """Return a work whose machine counts these cards as seen, as it is to be shown copies."""
+    machine = work.machine.copy()
+    machine.remember(cards.retinas)
+    return replace(work, machine=machine)
 
 
 def _repeated(cards: Cards, count: int) -> Cards:

@@ -1,5 +1,6 @@
 import sys
 import zlib
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -203,7 +204,7 @@ def test_a_pass_left_unfinished_in_format_2_is_taken_up():
     machine.training(retinas, labels).advance(5)
     targets = np.array([label == "B" for label in labels], np.int32)
     checksum = zlib.crc32(retinas.tobytes(), zlib.crc32(targets.tobytes(), 1))
-    machine.bookmark = machine.bookmark._replace(deck=checksum)
+    machine.state = replace(machine.state, bookmark=machine.bookmark._replace(deck=checksum))
     machine.train(retinas, labels, epochs=1)
     assert machine.presentations == 20
 

@@ -157,3 +157,14 @@ def test_a_bad_lesson_names_its_cause_and_changes_nothing(picture, label, cause)
     with pytest.raises(mark1.Mark1Error, match=cause):
         operator.teach(picture, label)
     assert operator.work is before
+
+
+def test_a_rehearsal_adds_only_the_drawings_to_the_cards_that_are_remembered():
+    cards = mark1.load_deck("letters:AE", cards=1)
+    operator = mark1.Operator(mark1.Machine("AE"))
+    for picture, label in zip(cards.pictures, cards.labels, strict=True):
+        operator.teach(picture, label)
+    machine = operator.machine
+    assert machine.presentations > 1000
+    assert machine.has_seen(machine.see(cards.pictures)).all()
+    assert len(machine.state.seen.in_order) == 2
