@@ -1,6 +1,6 @@
-"""Time mark1 against scikit-learn and mlpack, and against an earlier version of itself.
+"""Time mark1 against scikit-learn and mlpack.
 
-    python scripts/benchmark.py MNIST [--earlier CHECKOUT] [--native]
+    python scripts/benchmark.py MNIST [--native]
 
 MNIST is the folder of its four gzipped IDX files. Needs the `benchmark` extra.
 """
@@ -10,7 +10,6 @@ import os
 import platform
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
@@ -27,8 +26,7 @@ import mark1
 from mark1.plural import counted
 from mark1.threads import threads
 
-ROOT = Path(__file__).parents[1]
-TRAINING, TEST = "train-images-idx3-ubyte.gz", "t10k-images-idx3-ubyte.gz"
+TRAINING = "train-images-idx3-ubyte.gz"
 AVX2 = {
     "NUMBA_CPU_NAME": "haswell",
     "NUMBA_CPU_FEATURES": "+avx2,+bmi,+bmi2,+popcnt,+fma",
@@ -38,21 +36,6 @@ PASSES = 10
 SIZES = (512, 30_000), (6_000, 7_000)  # A-units and cards
 TEXTBOOK = {"excitatory": 5, "inhibitory": 5, "threshold": 2, "field": 20}
 TEXTBOOK |= {"response": "independent", "margin": 0}
-
-# Prints the least time that training took, and the share of the test set that it gets right.
-PRESET_PROGRAM = """
-import sys, time, mark1
-preset, passes, repeats, *files = sys.argv[1:]
-deck, test = map(mark1.load_deck, files)
-blank = mark1.Machine(deck.classes, preset)
-retinas, times = blank.see(deck.pictures), []
-blank.copy().train(retinas[:2000], deck.labels[:2000], 2)  # compiles
-for _ in range(int(repeats)):
-    machine, start = blank.copy(), time.perf_counter()
-    machine.train(retinas, deck.labels, int(passes))
-    times.append(time.perf_counter() - start)
-print(min(times), machine.score(machine.see(test.pictures), test.labels).accuracy)
-"""
 
 
 def best_time(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
@@ -65,7 +48,7 @@ def best_time(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
 
 
 def a_layer(retinas: Any, wiring: Any, threshold: int, sparse: bool = False) -> Any:
-    """The peers' A-layer: one float32 matrix product."""
+    """Fire the A-units for the peers, with one float32 matrix product."""
     net = retinas.reshape(-1, 400).astype(np.float32) @ wiring
     if not sparse:
         return np.greater_equal(net, threshold, out=net)
@@ -118,28 +101,6 @@ def against_peers(deck: mark1.Deck, a_units: int, cards: int, repeats: int) -> N
         show(job, ours, fastest, times[fastest])
 
 
-def against_earlier(checkout: Path, mnist: Path, repeats: int, caches: Path) -> None:
-    def python(root: Path, *words: object, cache: str = "kept") -> str:
-        place = {"PYTHONPATH": str(root), "NUMBA_CACHE_DIR": str(caches / cache)}
-        line = [sys.executable, *map(str, words)]
-        return subprocess.check_output(line, cwd=root, env=os.environ | place, text=True)
-
-    for preset, passes, times in ("wide", 20, repeats), ("large", 40, 1):
-        words = "-c", PRESET_PROGRAM, preset, passes, times, mnist / TRAINING, mnist / TEST
-        (ours, right), (theirs, was) = (
-            map(float, python(r, *words).split()) for r in (ROOT, checkout)
-        )
-        job = f"`{preset}`, MNIST, {passes} passes: {right:.2%} right"
-        show(job, ours, f"earlier, {was:.2%} right", theirs)
-    command = "-m", "mark1", "train", "letters:AEOX"
-    for start, times in ("an empty", 1), ("a full", repeats):
-        ours, theirs = (
-            best_time(partial(python, root, *command, cache="start"), times)[0]
-            for root in (ROOT, checkout)
-        )
-        show(f"`mark1 train letters:AEOX`, {start} cache", ours, "earlier", theirs)
-
-
 def show(job: str, ours: float, other: str, theirs: float) -> None:
     times = [f"{t:.3g} s" if t >= 1 else f"{t * 1000:.3g} ms" for t in (ours, theirs)]
     print(f"| {job} | {times[0]} | {times[1]} ({other}) | {theirs / ours:.1f} |", flush=True)
@@ -148,7 +109,6 @@ def show(job: str, ours: float, other: str, theirs: float) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("mnist", type=Path)
-    parser.add_argument("--earlier", type=Path, help="a checkout of the version to compare with")
     parser.add_argument("--native", action="store_true", help="do not hold both sides to AVX2")
     parser.add_argument("--repeats", type=int, default=3, help="the best time of so many counts")
     arguments = parser.parse_args()
@@ -168,10 +128,6 @@ def main() -> None:
     deck = mark1.load_deck(arguments.mnist / TRAINING)
     for a_units, cards in SIZES:
         against_peers(deck, a_units, cards, arguments.repeats)
-    if arguments.earlier:
-        with tempfile.TemporaryDirectory() as caches:
-            folders = arguments.earlier.resolve(), arguments.mnist.resolve()
-            against_earlier(*folders, arguments.repeats, Path(caches))
 
 
 if __name__ == "__main__":

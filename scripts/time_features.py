@@ -70,7 +70,12 @@ def main(folder: Path) -> None:
     training("gamma", retinas, labels, system="gamma")
     training("decay", retinas, labels, decay=1e-5)
     faults = "noise", "dead_cells", "dead_units", "stuck_motors", "motor_spread", "trainer_error"
-    training("every fault", retinas, labels, **dict.fromkeys(faults, 0.02))
+    training("every other fault", retinas, labels, **dict.fromkeys(faults, 0.02))
+    flaws = {"backlash": 4, "asymmetry": 0.3, "motor_noise": 0.5, "levels": 33, "meter_noise": 4}
+    training("every flaw of motors and meters", retinas, labels, **flaws)
+    for preset, passes in ("wide", 20), ("large", 40):
+        blank = mark1.Machine(deck.classes, preset)
+        row(f"`{preset}`, {passes} passes", partial(blank.train, retinas, labels, passes), 1)
     training("shake", retinas, labels, shake=1)
     row("Build a machine", partial(mark1.Machine, deck.classes, "wide"))
     row("Save", partial(machine.save, folder / "m.mark1"))
