@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from mark1 import camera
 from mark1.camera import Character, Polarity
 from mark1.camera.filters import pen_width
+from mark1.camera.framing import frame
 from mark1.machine.classes import Label
 from mark1.machine.confidence import DOUBTFUL, is_doubtful
 from mark1.machine.machine import Machine
@@ -38,6 +39,7 @@ WORD = 2.0  # the points that make a word; chosen on real handwriting
 
 # A page is turned if its characters then gain this much confidence: on average, and in all.
 TURN_GAIN, TURN_TOTAL = 0.15, 0.6
+REVERSIBLE = "01689HIMNOSWXZ .,-\n"
 SAMPLE = 100  # characters that are tried each way up
 
 
@@ -109,11 +111,11 @@ def _in_familiar_tone(
     """Return the retina of a picture that does not plainly show which tone is its ink.
 
     Each tone is tried. One that the machine was trained on wins. Failing that, the camera's
-    `guess` stands, unless the machine doubts it and is sure of the other tone.
+    `guess` stands, unless the machine doubts it and is very sure of the other tone.
     """
     retinas = np.array([guess, *(machine.see([picture], tone)[0] for tone in ("dark", "light"))])
-    seen, sure = machine.has_seen(retinas), machine.confidence(retinas) >= DOUBTFUL
-    return np.asarray(retinas[np.argmax(2 * seen + sure)])
+    is_sure = machine.confidence(retinas) >= (DOUBTFUL, 0.9, 0.9)
+    return np.asarray(retinas[np.argmax(2 * machine.has_seen(retinas) + is_sure)])
 
 
 def read(machine: Machine, picture: Any, ink: Polarity | None = None) -> Page:
@@ -147,14 +149,26 @@ def read_page(machine: Machine, picture: Any, ink: Polarity | None = None) -> Pa
         return _answered(machine, lines)
 
     page = turned(0)
-    if len(page.characters) < 2:  # by itself, a 6 cannot be told from a 9 that is upside down
+    # By itself, a 6 cannot be told from a 9 that is upside down.
+    if len(page.characters) < 2 or _clearness(page) + TURN_GAIN > 1:
         return page
-    cards = np.array([one.picture for one in page.characters[:SAMPLE]])
-    each_way = [_confidence(machine, np.rot90(cards, turns, (1, 2))).mean() for turns in range(4)]
-    others = [turned(turns) for turns in (1, 2, 3) if each_way[turns] > each_way[0] - 0.1]
+    others = [turned(turns) for turns in _worth_trying(machine, page)]
+    # A 980 turned over is a 086, so such characters do not show which way is up.
+    others = [other for other in others if _is_column(page) or other.text.strip(REVERSIBLE)]
     best = max(others, key=_clearness, default=page)
-    gain, count = _clearness(best) - _clearness(page), min(len(best.characters), len(cards))
+    gain = _clearness(best) - _clearness(page)
+    count = min(len(best.characters), len(page.characters))
     return best if gain > TURN_GAIN and gain * count > TURN_TOTAL else page
+
+
+def _worth_trying(machine: Machine, page: Page) -> list[int]:
+    """Return the quarter turns after which a sample of the characters reads about as well."""
+    if _is_column(page) and len(page.characters) < SAMPLE:
+        return [1, 2, 3]  # on their sides, characters are not even cut out rightly
+    sample = page.characters[:: 1 + len(page.characters) // SAMPLE]
+    cards = np.array([one.picture for one in sample])
+    each_way = [_confidence(machine, np.rot90(cards, turns, (1, 2))).mean() for turns in range(4)]
+    return [turns for turns in (1, 2, 3) if each_way[turns] > each_way[0] - TURN_TOTAL / len(cards)]
 
 
 def _answered(machine: Machine, lines: Lines) -> Page:
@@ -180,8 +194,12 @@ def _name(label: Label | None) -> str:
 def _clearness(page: Page) -> float:
     """Return the mean confidence of a page, less a little if its writing runs down a column."""
     mean = sum(one.confidence for one in page.characters) / max(len(page.characters), 1)
-    is_column = len(page.characters) < 1.5 * len(page.text.splitlines())
-    return mean - 0.2 if is_column else mean
+    return mean - 0.2 if _is_column(page) else mean
+
+
+def _is_column(page: Page) -> bool:
+    """Say whether a page has about one character to a line, as a word on its side has."""
+    return len(page.characters) < 1.5 * len(page.text.splitlines())
 
 
 def _confidence(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float64]:
@@ -195,7 +213,7 @@ def _likeness(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float
     Framing squeezes two characters that touch into one square, where they may pass for a third.
     So an answer counts for less if its picture is too wide for it.
     """
-    retinas, inked = machine.see(pictures, "dark"), pictures < 128
+    retinas, inked = frame(~pictures, machine.settings.framing), pictures < 128
     shapes = inked.any(axis=1).sum(axis=1) / np.maximum(inked.any(axis=2).sum(axis=1), 1)
     names = map(_name, machine.predict(retinas))
     widest = [WIDEST if name.isalnum() and name not in "MWmw" else WIDEST_M for name in names]

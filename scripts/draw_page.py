@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image
 
 import mark1
-from mark1.plots import read_pages
+from mark1.cli import read_pages
 
 ASSETS = Path(__file__).parents[1] / "assets"
 LINES = ["THE MARK I", "READS BLOCK LETTERS"]
@@ -42,4 +42,4 @@ if __name__ == "__main__":
     deck = mark1.load_deck("built-in:letters")
     machine = mark1.Machine(deck.classes, "wide")
     machine.train(machine.see(deck.pictures), deck.labels)
-    read_pages.save([(str(file), mark1.read(machine, file))], ASSETS / "page-read.png")
+    read_pages.save([(str(file), [mark1.read(machine, file)])], ASSETS / "page-read.png")

@@ -4,13 +4,21 @@ from PIL import Image, ImageDraw
 
 import mark1
 from mark1.reading import NO_INK, SEVERAL
-from tests.camera.photos import drawing, on_white, photo, writing
+from tests.camera.photos import drawing, on_desk, on_white, photo, typed, writing
 
 
 @pytest.fixture(scope="module")
 def machine():
     deck = mark1.load_deck("letters:AEFHIKLOTX", cards=150)
     machine = mark1.Machine(deck.classes, "wide", a_units=2048)
+    machine.train(machine.see(deck.pictures), deck.labels, epochs=3)
+    return machine
+
+
+@pytest.fixture(scope="module")
+def digits():
+    deck = mark1.load_deck("digits", cards=800)
+    machine = mark1.Machine(deck.classes, "wide", a_units=4096)
     machine.train(machine.see(deck.pictures), deck.labels, epochs=3)
     return machine
 
@@ -29,6 +37,90 @@ def test_a_photographed_page_is_read_with_its_spaces_and_line_breaks(machine):
     assert [one.label for one in page.characters] == list("HELLOFOXTAKEALEAF")
     shown = machine.see([one.picture for one in page.characters])
     assert [one.confidence for one in page.characters] == machine.confidence(shown).tolist()
+
+
+def test_a_page_on_a_desk_is_read(machine):
+    assert mark1.read(machine, on_desk(on_white(writing("A FOX")), "pale wood")).text == "A FOX"
+
+
+@pytest.mark.parametrize("number", ["23.75", "-263", "3,75", "-0.25", "2-3", "25,300.75"])
+@pytest.mark.parametrize("scene", [on_white, photo])
+def test_points_commas_and_minus_signs_stay_where_they_stand(digits, number, scene):
+    page = mark1.read(digits, scene(typed(number)))
+    assert page.text == number
+    assert [one.label for one in page.characters] == [c for c in number if c.isdigit()]
+
+
+def test_dust_between_digits_is_no_point(digits):
+    ink = typed("2 3")
+    y, x = np.nonzero(ink)
+    ink[y.max() - 3 : y.max(), int(x.mean()) : int(x.mean()) + 3] = 1
+    assert mark1.read(digits, on_white(ink)).text.replace(" ", "") == "23"
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_page_is_read_the_right_way_up(digits, turns):
+    picture = np.rot90(on_white(typed("27357")), turns)
+    page = mark1.read(digits, picture)
+    assert page.text == "27357"
+    inside = sum((picture[t:b, k:r] < 128).sum() for k, t, r, b in (c.box for c in page.characters))
+    assert inside == (picture < 128).sum()
+
+
+def test_an_upright_number_that_also_reads_upside_down_is_left_alone(digits):
+    assert mark1.read(digits, on_white(typed("860"))).text == "860"
+
+
+def test_neighbours_that_touch_or_nearly_touch_are_parted(digits):
+    assert mark1.read(digits, on_white(typed("20", squeeze=12))).text == "20"
+    ten = np.maximum(writing("O   O   O", pitch=1), np.roll(writing("        I", pitch=1), -24, 1))
+    assert mark1.read(digits, on_white(ten)).text.replace(" ", "") == "0010"
+
+
+def test_a_spiral_binding_is_not_read_but_a_bold_letter_is(machine):
+    ink = writing("\nHELLO FOX\nTAKE A LEAF")
+    ink[160:240, 80:160] = drawing("H", (80, 80), 0.5, 0.17)
+    page = Image.fromarray(on_white(ink))
+    for x in range(90, 560, 70):
+        ImageDraw.Draw(page).line((x, 30, x, 70, x + 20, 70, x + 20, 30), 0, 9)
+    assert mark1.read(machine, page).text == "HELLO FOX\nTAKE A LEAF"
+
+
+def test_every_page_of_a_tiff_is_read(machine, saved, command):
+    first, second = (Image.fromarray(on_white(writing(text))) for text in ("TEA", "FOX"))
+    first.save("two.tif", save_all=True, append_images=[second])
+    assert mark1.read(machine, "two.tif").text == "TEA\n\nFOX"
+    assert command("read", saved, "two.tif", "--plot", "seen.png").out == "TEA\n\nFOX\n"
+    (found,) = command("read", saved, "two.tif", "--json").json
+    assert [one["page"] for one in found["characters"]] == [1, 1, 1, 2, 2, 2]
+    assert "has 2 pages" in mark1.classify(machine, ["two.tif"])[0].cause
+
+
+def test_doubtful_characters_are_shown_apart_from_the_text(machine, saved, command):
+    ink = writing("HE   LO")
+    scribble = np.random.default_rng(0).integers((244, 100), (272, 140), (14, 2))
+    odd = Image.fromarray(on_white(ink))
+    ImageDraw.Draw(odd).line(scribble.ravel().tolist(), 0, 3)
+    odd.save("odd.png")
+    page = mark1.read(machine, "odd.png")
+    assert [one.confidence < 0.5 for one in page.characters] == [False, False, True, False, False]
+    assert page.marked.replace(" ", "") == f"HE[{page.characters[2].label}]LO"
+    _, out, err = command("read", saved, "odd.png")
+    assert out == page.text + "\n"
+    assert "doubtful" in err
+    assert page.marked in err
+
+
+@pytest.mark.parametrize("scale", [1, 12])
+def test_glyphs_that_fill_their_boxes_are_classified_in_the_tone_of_their_training(scale):
+    rows = ["11111 10001 10001 10001 11111", "11111 10000 11110 10000 11111"]
+    rows += ["10001 10001 11111 10001 10001", "11111 00100 00100 00100 00100"]
+    cells = np.array([[[*map(int, row)] for row in glyph.split()] for glyph in rows], np.uint8)
+    glyphs = 255 * cells.repeat(scale, 1).repeat(scale, 2)
+    machine = mark1.Machine("OEHT")
+    machine.train(machine.see(glyphs, "light"), list("OEHT"))
+    assert not np.array_equal(machine.see(list(glyphs)), machine.see(glyphs, "light"))
+    assert [answer.label for answer in mark1.classify(machine, list(glyphs))] == list("OEHT")
 
 
 def test_a_machine_of_letters_keeps_punctuation(machine):

@@ -100,9 +100,9 @@ def look(
         return exposure
     if isinstance(pictures, np.ndarray):
         check_size(pictures.shape[1], pictures.shape[2], "each picture")
-        ink = (
-            "dark" if is_below_zero(pictures) else ink or polarity.consensus(sample_votes(pictures))
-        )
+        if is_below_zero(pictures):
+            ink = "dark"
+        ink = ink or polarity.consensus(sample_votes(pictures))
     else:
         finished = np.array([is_retinas(one) and one.ndim == 2 for one in pictures])
         for n in places[finished]:

@@ -1,4 +1,4 @@
-"""Many pictures, loaded a few at a time into stacks of one size, which the stages work on."""
+"""Loading many pictures a few at a time, into stacks of one size that threads can share."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -27,7 +27,10 @@ class Batch(NamedTuple):
 def stacked(
     pictures: Any, places: Any, ink: Polarity | None, causes: dict[int, str]
 ) -> Iterator[list[Batch]]:
-    """The pictures at these places, in rounds that fit in memory. `causes` gets the unreadable."""
+    """Yield the pictures at these places, in rounds that fit in memory.
+
+    For each picture that cannot be read, the reason is put in `causes`.
+    """
     if getattr(pictures, "ndim", 0) == 3 and max(pictures[0].shape) <= LONGEST:
         some = pictures if len(places) == len(pictures) else pictures[places]
         yield _split(np.sort(places), some, ink)
@@ -62,6 +65,7 @@ def stacked(
 
 
 def _split(places: NDArray[np.intp], pictures: NDArray[Any], ink: Polarity | None) -> list[Batch]:
+    """Divide a stack into batches that are soon seen."""
     # Larger ones may be photos, which are slow, and Ctrl-C waits for a batch.
     size = min(1 + BATCH // pictures[0].size, 1024 if max(pictures[0].shape) <= THUMBNAIL else 128)
     starts = range(0, len(places), size)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from mark1.camera.dust import only_drawing
 from mark1.camera.filters import Grey, Ink, Mask, area, rim
 from mark1.camera.ink import FAINT
 from mark1.camera.light import FAINTEST
@@ -26,7 +27,9 @@ def clean_ink(greys: Grey, is_dark: Mask) -> tuple[Ink, Mask]:
         inked = ink >= FAINT
         ink *= inked
         is_clean &= ~rim(inked).any(axis=1) & (area(inked) < 0.4 * ink[0].size)
-        return ink, is_clean & ~_is_scattered(inked)
+        for n in np.flatnonzero(is_clean & _is_scattered(inked)):
+            ink[n] = only_drawing(ink[n], is_photo=False)
+        return ink, is_clean
     is_clean &= area(ink == 0) >= ink[0].size / 8
     # Much ink on the border may be the box of a form, unless the card is a pattern of cells.
     for n in np.flatnonzero(is_clean & (area(rim(ink) >= FAINT) > 0.4 * side)):

@@ -1,6 +1,5 @@
-"""The polarity of a whole array or deck, judged from a sample of its pictures."""
+"""Deciding which tone is the ink for a whole array or deck, from a sample of its pictures."""
 
-import math
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from mark1.camera import polarity
 from mark1.camera.batches import BATCH, stacked
+from mark1.camera.clean_cards import SMALL
 from mark1.camera.loading import exposed, is_below_zero
 from mark1.camera.paper import find_paper
 from mark1.camera.pictures import is_retinas
@@ -18,13 +18,13 @@ SAMPLE, FILES = 256, 64  # the most pictures that vote, from an array and from a
 
 
 def usual_polarity(pictures: Any) -> Polarity:
-    """What to expect of more pictures like these."""
-    usual = getattr(pictures, "ink", None) or polarity.consensus(sample_votes(pictures))
+    """Return the tone to expect of more pictures like these."""
+    usual = polarity.consensus(sample_votes(pictures))
     return "mostly dark" if usual == "dark" else "mostly light" if usual else "either"
 
 
 def with_polarity(pictures: Any, ink: Polarity | None) -> tuple[Any, Polarity | None]:
-    """A deck's pictures and its ink, such that `see` gets them right even if it is not told.
+    """Return a deck's pictures and its ink, such that `see` is right even if it is not told.
 
     The pictures are an array, or a list of `PictureFile`. `ink` is what the user said, if anything.
     An array that would mislead the camera is rewritten with its paper at 0 and its ink below 0,
@@ -46,13 +46,18 @@ def with_polarity(pictures: Any, ink: Polarity | None) -> tuple[Any, Polarity | 
 
 
 def sample_votes(pictures: Any) -> NDArray[np.float64]:
-    """The votes of a sample that is well spread, falls in no pattern, and is soon seen."""
-    if isinstance(pictures, np.ndarray) and is_below_zero(pictures):
+    """Return the votes of a few pictures, picked from all over the deck in no pattern."""
+    if is_below_zero(pictures):
         return np.ones(1)
-    count, golden = len(pictures), (math.sqrt(5) - 1) / 2
-    order = (np.arange(SAMPLE) * golden % 1 * count).astype(int)
-    places = list(dict.fromkeys([*order.tolist(), *range(min(count, SAMPLE))]))[:SAMPLE]
-    places = places[: 16 + BATCH // pictures[0].size if isinstance(pictures, np.ndarray) else FILES]
-    sample = next(stacked(pictures, places, None, {}), [])
-    sheets = (find_paper(one, False).grey for batch in sample for one in exposed(batch.pictures))
-    return np.array([polarity.votes(sheet[None])[0] for sheet in sheets])
+    count = (
+        min(16 + BATCH // pictures[0].size, SAMPLE) if isinstance(pictures, np.ndarray) else FILES
+    )
+    places = np.random.default_rng(0).permutation(len(pictures))[:count]
+    cast = []
+    for batch in next(stacked(pictures, np.sort(places), None, {}), []):
+        greys = exposed(batch.pictures)
+        if max(greys.shape[1:]) <= SMALL:
+            cast += polarity.votes(greys).tolist()
+        else:  # a desk or a margin would vote for the wrong tone
+            cast += [polarity.votes(find_paper(one, False).grey[None])[0] for one in greys[:FILES]]
+    return np.array(cast)

@@ -23,7 +23,7 @@ def find_ink(depth: Ink, floor: int, is_page: bool) -> Ink:
     """Return the ink of a picture, given the depth of each pixel and the depth of the grain."""
     if not (pen := _pen_depth(depth, floor, 30 if is_page else 1)):
         return np.zeros_like(depth)
-    reach = max(2, round(pen_width(depth > pen // 2)))
+    reach = max(2, round(0.6 * pen_width(depth > pen // 2)))
     usual = min(pen, BLACK_PEN)
     edge = SOFT_EDGE if max(depth.shape) <= THUMBNAIL else EDGE
     # Each stroke is measured against its own deepest line, so that pale ones count as much.

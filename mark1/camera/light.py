@@ -43,7 +43,8 @@ def even_light(grey: Grey, on_paper: Mask | None, is_dark: bool, is_page: bool) 
         depth = cv2.divide(depth, np.maximum(paper, white // 3 + 1), scale=white)
     if on_paper is not None:
         depth *= on_paper
-    return Evened(depth, floor, is_photo)
+    # A scanner may bleach the paper, but leaves the pen short of black.
+    return Evened(depth, floor, is_photo or grey.min() > 31)
 
 
 def _has_two_tones(grey: Grey, is_photo: bool) -> bool:

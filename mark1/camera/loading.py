@@ -1,4 +1,4 @@
-"""Loading: a file, a PIL image or an array, brought to one form: upright 8-bit grey."""
+"""Bringing a file, a Pillow image or an array to one form, which is upright 8-bit grey."""
 
 import os
 import zipfile
@@ -21,6 +21,8 @@ BAND = 2**17  # pixels that are scaled at a time
 
 
 class Loaded(NamedTuple):
+    """One picture, ready for the camera."""
+
     grey: Grey  # with its brightest pixel at 255
     name: str
     shape: tuple[int, int]  # of the upright picture, before it was averaged down
@@ -28,11 +30,12 @@ class Loaded(NamedTuple):
 
 
 def grey(picture: Any, name: str = "the picture") -> Grey:
-    """One picture as (H, W) grey."""
+    """Return one picture as (H, W) grey."""
     return load(picture, name).grey
 
 
 def load(picture: Any, name: str = "the picture", longest: int = LONGEST) -> Loaded:
+    """Load one picture, averaged down to at most `longest` pixels. Errors call it by `name`."""
     try:
         if isinstance(picture, PictureFile):
             picture, name = picture.source, picture.name or name
@@ -68,9 +71,10 @@ def load(picture: Any, name: str = "the picture", longest: int = LONGEST) -> Loa
         raise Mark1Error(f"cannot read {name}: there is not enough memory for it") from error
 
 
-def is_below_zero(pixels: NDArray[Any]) -> bool:
+def is_below_zero(pixels: Any) -> bool:
     """Say whether the paper is 0 and the ink is negative, as `with_polarity` may leave them."""
-    return pixels.dtype.kind in "if" and bool(pixels.min() < 0 and pixels.max() <= 0)
+    is_signed = isinstance(pixels, np.ndarray) and pixels.dtype.kind in "if"
+    return is_signed and bool(pixels.min() < 0 and pixels.max() <= 0)
 
 
 def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:
@@ -86,7 +90,7 @@ def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:
 
 
 def _range(pixels: NDArray[Any], axis: int | None, name: str) -> tuple[Bounds, Bounds]:
-    """Black, which is zero unless there are negative pixels, and the brightest pixel."""
+    """Return the levels of black and white: zero or any lower pixel, and the brightest one."""
     low = np.minimum(pixels.min(axis, keepdims=True).astype(float), 0)
     high = pixels.max(axis, keepdims=True).astype(float)
     if not (np.maximum(-low, high) < 1e38).all():
@@ -95,7 +99,8 @@ def _range(pixels: NDArray[Any], axis: int | None, name: str) -> tuple[Bounds, B
 
 
 def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
-    gain = 255 * (high > low) / np.maximum(high - low, 1e-30)
+    """Map the levels from `low` to `high` onto 0 to 255."""
+    gain = np.where(high > low, 255, 0) / np.maximum(high - low, 1e-30)
     scaled = np.multiply(pixels, gain, dtype=np.float32)
     # Just over a half, so that a tie rounds the same way at every scale.
     scaled += (0.501 - low * gain).astype(np.float32)
@@ -103,7 +108,7 @@ def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
 
 
 def _shrunk(pixels: NDArray[Any], name: str, longest: int) -> Grey:
-    """(H, W, channels) in 8 bits and no longer than that, worked in bands to spare memory."""
+    """Bring (H, W, channels) to 8 bits and at most `longest`, in bands so as to spare memory."""
     height, width, channels = pixels.shape
     low, high = _range(pixels, None, name)
     step = -(-max(height, width) // longest)
@@ -121,7 +126,7 @@ def _shrunk(pixels: NDArray[Any], name: str, longest: int) -> Grey:
 
 
 def _cover(pixels: Grey) -> Grey | None:
-    """The opacity, if the picture is one colour on nothing."""
+    """Return the opacity of a picture that is one colour on a clear ground, and else None."""
     if pixels.shape[2] in (1, 3) or np.ptp(pixels[..., -1]) == 0:
         return None
     alpha = exposed(pixels[None, ..., -1:])[0]
@@ -129,7 +134,7 @@ def _cover(pixels: Grey) -> Grey | None:
 
 
 def _opaque(pixels: Grey) -> Grey:
-    """Grey from (H, W, channels), where a second or fourth channel is opacity."""
+    """Make grey from (H, W, channels), where a second or fourth channel is opacity."""
     if pixels.shape[2] in (1, 3):
         return np.asarray(exposed(_clearest(pixels)[None])[0])
     colours, alpha = pixels[..., :-1], exposed(pixels[None, ..., -1:])[0]
@@ -141,7 +146,7 @@ def _opaque(pixels: Grey) -> Grey:
 
 
 def _ground(colours: Grey, solid: NDArray[np.bool_]) -> Grey:
-    """What to lay a picture on: white, unless it is a dark sheet with a clear margin."""
+    """Choose what to lay a picture on: white, unless it is a dark sheet with a clear margin."""
     box = np.count_nonzero(solid.any(axis=0)) * np.count_nonzero(solid.any(axis=1))
     if np.count_nonzero(solid) > max(0.95 * box, solid.size / 4):
         usual = np.median(colours[solid], axis=0).astype(np.uint8)

@@ -1,4 +1,4 @@
-"""What the camera can be given: one picture or many, and perhaps word of which tone is the ink."""
+"""The things that the camera can be given, and how one picture is told from many."""
 
 import math
 import os
@@ -37,7 +37,7 @@ class PictureFile(os.PathLike[str]):
 
 
 def is_retinas(pictures: Any) -> bool:
-    """Whether this is one finished retina, or a stack of them."""
+    """Say whether this is one finished retina, or a stack of them."""
     return (
         isinstance(pictures, np.ndarray)
         and pictures.dtype == np.bool_
@@ -47,6 +47,7 @@ def is_retinas(pictures: Any) -> bool:
 
 
 def as_array(pixels: Any, name: str) -> NDArray[Any]:
+    """Return pixels as an array of numbers, or refuse them."""
     try:
         array = np.asarray(pixels)
     except ValueError as error:
@@ -58,7 +59,7 @@ def as_array(pixels: Any, name: str) -> NDArray[Any]:
 
 
 def several(pictures: Any) -> Any:
-    """A list of pictures, or an array with a picture in each row."""
+    """Return whatever was given as a list of pictures, or as an array that is a stack of them."""
     if isinstance(pictures, Source | os.PathLike | Image.Image):
         return [pictures]
     if hasattr(pictures, "__array__"):
@@ -82,28 +83,29 @@ def several(pictures: Any) -> Any:
 
 
 def _is_row(one: Any, first: Any) -> bool:
+    """Say whether this is a flat list of numbers, as long as the first one."""
     flat = one.ndim == 1 if isinstance(one, np.ndarray) else isinstance(one, list)
     return flat and len(one) == len(first) > 0 and isinstance(one[0], int | float | np.number)
 
 
 def _refuse_flat_rows(rows: NDArray[Any], shape: tuple[int, ...]) -> None:
-    """A table with a square picture in each row has two dimensions, as one picture has."""
+    """Refuse a table with a flattened picture in each row, which would pass for one picture."""
     count, length = rows.shape
     for colours, labels in ((1, 0), (3, 0), (1, 1)):
         side = math.isqrt(length // colours)
         if side <= 4 or colours * side**2 + labels != length:
             continue
         if max(count, length) > 4 * min(count, length) or _holds_pictures(rows, side, colours):
-            each = f"{side}, {side}" + ", 3" * (colours == 3)
+            each = f"{side}, {side}, 3" if colours == 3 else f"{side}, {side}"
             raise Mark1Error(
                 f"an array of shape {shape} looks like a table with a picture in each row; "
-                + "leave out the column of labels and " * labels
+                + ("leave out the column of labels and " if labels else "")
                 + f"give the camera pictures.reshape(-1, {each}), or [picture] if it is one"
             )
 
 
 def _holds_pictures(rows: NDArray[Any], side: int, colours: int) -> bool:
-    """Whether the rows have little to do with each other, or each repeats itself line by line."""
+    """Say whether the rows are unlike each other, or each repeats itself line by line."""
     sample = rows[len(rows) // 3 :][:256].astype(float)
     stark = (0.2 * np.abs(sample).max()) ** 2  # more than the grain of any photo
 

@@ -38,15 +38,14 @@ def is_dark(greys: Grey, ink: Polarity | None, is_page: bool = False) -> Mask:
 
 
 def is_unclear(greys: Grey) -> Mask:
-    """Say which pictures are in two flat tones, and are tiny or have both on the border.
+    """Say which pictures are in two flat tones, either of which might be the ink.
 
-    A glyph that fills its box is like this, and either tone might be its ink.
+    A glyph that fills its box is like this: both tones lie on the border, or both cover much of it.
     """
-    low, size = greys.min(axis=(1, 2), keepdims=True), greys[0].size
-    dark, light = greys < low + 32, greys > 255 - 32
-    is_flat = (area(dark | light) > 0.6 * size) & (low.ravel() < 192)
+    dark, light, size = greys < 96, greys > 224, greys[0].size
     on_border = np.minimum(rim(dark).mean(axis=1), rim(light).mean(axis=1)) > 0.1
-    return np.asarray(is_flat & (on_border | (max(greys.shape[1:]) <= TINY)))
+    are_even = np.minimum(area(dark), area(light)) > size / 4
+    return np.asarray((area(dark | light) > 0.6 * size) & (on_border | are_even))
 
 
 def consensus(cast: NDArray[np.float64]) -> Literal["dark", "light"] | None:

@@ -25,14 +25,12 @@ def without_rules(depth: Ink, floor: int, height: float = 0) -> Ink:
     piece, way = max(12, round(1.3 * height) or max(depth.shape) // 14), _direction(depth, floor)
     across, rows = _lines(depth, floor, way, piece, height)
     down, columns = _lines(depth.T, floor, way.conjugate(), piece, height)
-    if not rows + columns:
-        return depth
-    # A drawing that is cropped to its box has a few such lines too, but nothing darker than them.
-    is_ruled = max(len(rows), len(columns)) > 3 or DARKER * min(rows + columns) < quantile(
-        depth, 0.998
-    )
+    if not height and max(len(rows), len(columns)) < 4:
+        # A drawing that is cropped to its box has a few such lines too, but none is paler than it.
+        palest_stroke = quantile(depth, 0.998) / DARKER
+        across, down = across * (across < palest_stroke), down * (down < palest_stroke)
     longest = max(across.any(axis=0).sum(), down.any(axis=0).sum())
-    if not height and not (is_ruled and longest > 0.4 * max(depth.shape)):
+    if longest <= (height or 0.4 * max(depth.shape)):
         return depth
     rest = _rub_out(_rub_out(depth, across, floor, way), down.T, floor, way * 1j)
     # Where a rule is darker than usual, or meets another, scraps are left that never leave it.
@@ -109,9 +107,8 @@ def without_boxes(depth: Ink, ink: Ink) -> Ink:
     """
     solid = ink >= SOLID_INK
     holes, heights = [], []
-    for contour in cv2.findContours(solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[
-        0
-    ]:
+    contours, _ = cv2.findContours(solid.view(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    for contour in contours:
         hull = cv2.convexHull(contour)
         sides = cv2.minAreaRect(hull)[1]
         is_hole = cv2.contourArea(contour, oriented=True) > 0.5 * sides[0] * sides[1]

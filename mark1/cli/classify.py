@@ -1,4 +1,4 @@
-"""`mark1 classify` and `mark1 see`."""
+"""The commands `mark1 classify` and `mark1 see`, which take pictures of one drawing each."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -103,14 +103,19 @@ def _remark(answer: "Answer") -> str:
 
 
 def _print(results: list[Result], named: bool) -> None:
-    """A script that reads the answers gets the labels alone, and the doubts as notes."""
+    """Print the answers. A script that reads them gets the labels alone, and doubts as notes."""
     for result in results:
         label, confidence, cause, _ = result.answer
-        line = f"{result}: " * named + (f"no answer ({cause})" if label is None else str(label))
-        doubt = not cause and _remark(result.answer) and f"doubtful, confidence {confidence:.2f}"
-        out.print(printable(f"{line} ({doubt})" if doubt and out.is_terminal else line))
-        if doubt and not out.is_terminal:
-            note(f"Note: the answer for {result} is {doubt}.")
+        line = f"no answer ({cause})" if label is None else str(label)
+        if named:
+            line = f"{result}: {line}"
+        if cause or not _remark(result.answer):
+            out.print(printable(line))
+        elif out.is_terminal:
+            out.print(printable(f"{line} (doubtful, confidence {confidence:.2f})"))
+        else:
+            out.print(printable(line))
+            note(f"Note: the answer for {result} is doubtful, confidence {confidence:.2f}.")
 
 
 def _write(results: list[Result], path: Path, entrant: "Machine | None") -> None:

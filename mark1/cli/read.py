@@ -31,7 +31,7 @@ def read(
 
     if plot:
         from mark1 import plots
-        from mark1.plots import read_pages
+        from mark1.cli import read_pages
 
         plots.check_target(plot)
         read_pages.check_count(len(pictures))

@@ -12,7 +12,8 @@ from mark1.stimuli.deck import Deck
 from mark1.stimuli.registry import BUILT_IN, NEAT_LETTERS, PREFIX
 from mark1.threads import in_parallel
 
-ONLY_IF_PICKED = {"square-circle": ["diamond"]}  # classes that a deck has only when they are named
+# Classes that a deck has only when they are named.
+ONLY_IF_PICKED = {"square-circle": ["diamond"], "shapes": ["diamond"]}
 
 
 def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:

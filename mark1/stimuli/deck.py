@@ -7,8 +7,6 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.errors import Mark1Error
-
 if TYPE_CHECKING:
     from mark1.camera import Polarity
 
@@ -38,38 +36,36 @@ class Deck:
 
     @property
     def settings(self) -> dict[str, Any]:
-        """What the deck asks of a new machine, unless its user says otherwise."""
+        """The settings that the deck asks of a new machine, unless its user says otherwise."""
         asked = {"preset": self.preset, "framing": self.framing}
         return {name: value for name, value in asked.items() if value}
 
     def file_name(self, card: int) -> str | None:
-        """The file that a card came from, if it had one to itself."""
+        """Return the file that a card came from, if it had one to itself."""
         return file_of(self.pictures[card])
 
     def split(self, share: float, seed: int = 0) -> tuple["Deck", "Deck"]:
-        """The cards to train on, and a `share` of each class that is held out, picked by `seed`."""
-        if not 0 < share < 1:
-            raise Mark1Error(f"the share to hold out must lie between 0 and 1, and is {share}")
-        order = np.random.default_rng(seed).permutation(len(self))
-        order = order[np.argsort(self.labels[order], kind="stable")]
-        _, starts, counts = np.unique(self.labels[order], return_index=True, return_counts=True)
-        # Rounding the running total keeps the whole share right. Each class keeps a card.
-        quotas = np.minimum(np.diff(np.round(share * counts.cumsum()), prepend=0), counts - 1)
-        held = np.zeros(len(self), bool)
-        held[order] = np.arange(len(self)) < np.repeat(starts + quotas, counts)
-        if not held.any():
-            raise Mark1Error(f"{self.name} has too few cards of each class to hold out {share:.0%}")
+        """Return the cards to train on, and a `share` of each class that is held out.
+
+        `seed` picks the cards. Copies of one picture stay on the same side.
+        """
+        from mark1.camera import see
+        from mark1.machine.seen import fingerprints
+        from mark1.stimuli.hold_out import held_out
+
+        prints = fingerprints(see(self.pictures, self.framing or "upright", self.ink))
+        held = held_out(self.labels, share, seed, prints, np.zeros(len(self), bool))
         return self[~held], replace(self[held], part="validation")
 
     def __getitem__(self, cards: Any) -> "Deck":
-        """Some of the cards, by slice, numbers or mask. The classes stay as they are."""
+        """Pick some of the cards, by slice, numbers or mask. The classes stay as they are."""
         numbers = np.atleast_1d(np.arange(len(self))[cards])
         pictures: Any = self.pictures
         some = pictures[numbers] if hasattr(pictures, "shape") else [pictures[n] for n in numbers]
         return replace(self, pictures=some, labels=self.labels[numbers])
 
     def __add__(self, other: "Deck") -> "Deck":
-        """The cards of both."""
+        """Make one deck of the cards of both."""
         return Deck(
             f"{self.name} + {other.name}",
             pooled([self.pictures, other.pictures]),
@@ -87,7 +83,7 @@ class Deck:
         return f"<Deck {self.name!r}: {len(self):,} cards of {len(self.classes)} classes>"
 
     def _repr_html_(self) -> str:
-        """A few cards of each class, and how many there are."""
+        """Show a few cards of each class in a notebook, and how many there are."""
         from mark1.camera import grey
         from mark1.plots import figures, notebook
 
@@ -104,11 +100,12 @@ class Deck:
 
 
 def file_of(picture: Any) -> str | None:
+    """Return the name of the file that a picture is, or None if it is held in memory."""
     return None if isinstance(getattr(picture, "source", b""), bytes) else str(picture)
 
 
 def pooled(piles: Sequence[Any]) -> Any:
-    """The pictures of several piles: in one array if they are alike, and else in a list."""
+    """Join the pictures of several piles: in one array if they are alike, and else in a list."""
     kinds = {(p.shape[1:], p.dtype) if isinstance(p, np.ndarray) else None for p in piles}
     if len(kinds) == 1 and None not in kinds:
         return np.concatenate(piles)

@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from PIL.ImageFont import load_default
 from scipy.ndimage import binary_dilation
 
 from mark1.camera import grey
@@ -56,7 +57,7 @@ def writing(text, height=40, pitch=1.15, size=1.0, angle=0, pen=0.08):
         for column, glyph in enumerate(line):
             cell = ink[row * tile :, tile + round(column * pitch * height) :][:tile, :tile]
             np.maximum(cell, drawing(glyph.strip(), (tile, tile), size / 2, pen), out=cell)
-    return np.asarray(Image.fromarray(ink).rotate(angle, Image.Resampling.BILINEAR, expand=True))
+    return np.array(Image.fromarray(ink).rotate(angle, Image.Resampling.BILINEAR, expand=True))
 
 
 def on_white(ink):
@@ -133,6 +134,34 @@ def photo(
     file = io.BytesIO()
     Image.fromarray(noisy.clip(0, 255).astype(np.uint8)).save(file, "JPEG", quality=quality)
     return Image.open(file)
+
+
+def on_desk(page, kind, angle=9, seed=0):
+    """A grey page lying askew on a desk, with a pen beside it."""
+    rng = np.random.default_rng(seed)
+    sheet = Image.fromarray(page).convert("LA").rotate(angle, Image.Resampling.BICUBIC, expand=True)
+    height, width = shape = sheet.height * 3 // 2 + 60, sheet.width * 3 // 2
+    y, x = np.indices(shape)
+    desk = {
+        "dark wood": lambda: 80 + 25 * clouds(shape, (height // 4, 5), rng),
+        "pale wood": lambda: 185 + 25 * np.sin(y / 4 + 3 * clouds(shape, (6, 4), rng)),
+        "checked cloth": lambda: 235 - 60 * (x // 25 % 2) - 60 * (y // 25 % 2),
+        "granite": lambda: 150 + 60 * clouds(shape, (height // 6, width // 6), rng),
+        "black": lambda: np.full(shape, 20),
+    }[kind]()
+    scene = Image.fromarray(desk.clip(0, 255).astype(np.uint8))
+    scene.paste(sheet, (sheet.width // 4, sheet.height // 4), sheet)
+    ImageDraw.Draw(scene).line((width / 4, height - 45, width * 0.8, height - 20), 25, 12)
+    return (np.asarray(scene) + rng.normal(0, 2, shape)).clip(0, 255).astype(np.uint8)
+
+
+def typed(text, size=90, squeeze=0):
+    """The ink of a line in Pillow's own font, with each character `squeeze` pixels too close."""
+    image, font, x = Image.new("L", (size * (len(text) + 2), 3 * size)), load_default(size), size
+    for glyph in text:
+        ImageDraw.Draw(image).text((x, size), glyph, 255, font)
+        x += font.getlength(glyph) - squeeze
+    return np.array(image, np.float32) / 255
 
 
 def found_ink(picture):

@@ -88,7 +88,7 @@ def _box(
 
 
 def may_be_several(found: Cleaned) -> bool:
-    """Say whether a picture has more than one tall mark, or a long one, and so may be a word."""
+    """Say whether a picture has marks of like height, or a long one, and so may be a word."""
     marks = Marks(found.ink >= SOLID_INK)
     if not marks.count:  # a photo of small writing has nothing that passes for a drawing
         return found.is_photo

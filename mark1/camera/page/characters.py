@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mark1.camera.filters import Grey, Ink, highest, quantile
+from mark1.camera.loading import exposed
 from mark1.camera.marks import Size
 from mark1.camera.page.pieces import Piece
 
@@ -98,17 +99,7 @@ def _choices(
     fragments: list[Piece] = []
     breaks = []  # the points for starting a character at each fragment
     for n, piece in enumerate(line):
-        if n:
-            points = PER_GAP * (gaps[n - 1] / usual.gap - CLOSE) - PER_OVERLAP * piece.overlap(
-                line[n - 1]
-            )
-            if (
-                cutting
-                and gaps[n - 1] > CRACK * usual.height
-                and min(piece.height, line[n - 1].height) > 0.75 * usual.height
-            ):
-                points += TALL
-        breaks.append(points if n else SURE)
+        breaks.append(_parting(line[n - 1], piece, gaps[n - 1], usual, cutting) if n else SURE)
         parts, strokes = _cut(piece, usual) if cutting else ([piece], [])
         fragments += parts
         breaks += [-CUT * max(1, count) ** 0.3 for count in strokes]
@@ -124,6 +115,13 @@ def _choices(
             if stop < len(breaks) and breaks[stop] >= SURE:
                 break
     return choices
+
+
+def _parting(left: Piece, right: Piece, gap: float, usual: _Usual, has_judge: bool) -> float:
+    """Return the points for taking two neighbouring pieces as parts of different characters."""
+    points = PER_GAP * (gap / usual.gap - CLOSE) - PER_OVERLAP * left.overlap(right)
+    are_tall = min(left.height, right.height) > 0.75 * usual.height
+    return points + TALL if has_judge and are_tall and gap > CRACK * usual.height else points
 
 
 def _cut(piece: Piece, usual: _Usual) -> tuple[list[Piece], list[float]]:
@@ -166,7 +164,5 @@ def card(piece: Piece, depth: Ink, stretch: float = 1) -> Grey:
     method = cv2.INTER_AREA if height < len(patch) else cv2.INTER_CUBIC
     strokes = cv2.resize(tones[patch * highest(own, 1)], (width, height), interpolation=method)
     drawn = np.zeros((CARD, CARD), np.uint8)
-    drawn[(CARD - height) // 2 :, (CARD - width) // 2 :][:height, :width] = cv2.normalize(
-        strokes, strokes, 255, 0, cv2.NORM_INF
-    )
-    return ~drawn
+    drawn[(CARD - height) // 2 :, (CARD - width) // 2 :][:height, :width] = strokes
+    return ~exposed(drawn[None])[0]
