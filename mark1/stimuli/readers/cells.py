@@ -37,11 +37,13 @@ def number_or_nan(cell: str) -> float:
 
 
 def as_numbers(cells: Any) -> Any:
-    """Read cells as an array of numbers, with nan for any that is none. Bytes stay bytes."""
-    if isinstance(cells, np.ndarray) and cells.dtype.kind in "biuf":
+    """Read cells as numbers, with nan for any that is none. They are bytes if nothing is lost."""
+    kind = cells.dtype.kind if isinstance(cells, np.ndarray) else "O"
+    if kind in "biu":
         return cells
-    values = np.fromiter(map(number_or_nan, map(str, cells)), np.float32)
-    return values.astype(np.uint8) if np.isin(values, range(256)).all() else values
+    if kind != "f":
+        cells = np.fromiter(map(number_or_nan, map(str, cells)), np.float32)
+    return cells.astype(np.uint8) if (cells == cells.clip(0, 255).round()).all() else cells
 
 
 def as_labels(cells: Any) -> Any:

@@ -21,6 +21,7 @@ LABEL_HEADS = (  # noqa: SIM905
 ).split()
 ROW_HEADS = re.compile(r"(image|row)?id|index|unnamed\d+|indexlevel\d|")
 WIDEST = 64  # columns: a wider table holds pixels, and not just the names of pictures
+BLOCK = 1024  # rows that are gathered at a time, so that they stay in the processor's cache
 MOST_MARKS = 200  # one-hot columns that are looked for where no heads set them apart
 
 
@@ -44,9 +45,8 @@ class Column:
     @property
     def counts_rows(self) -> bool:
         """Whether it is called "id" or the like, or nothing, and its cells seldom repeat."""
-        return bool(ROW_HEADS.fullmatch(plain(self.head))) and len(self.cells) < 2 * len(
-            {*self.cells}
-        )
+        is_named_so = bool(ROW_HEADS.fullmatch(plain(self.head)))
+        return is_named_so and 2 * len(set(self.cells)) > len(self.cells)
 
 
 class Table(NamedTuple):
@@ -134,16 +134,15 @@ def _pixel_columns(columns: list[Column], asked: str) -> list[Column]:
 
 
 def _labels_at_one_end(columns: list[Column]) -> tuple[list[Column], Any, str]:
-    """Part a square of pixels from the labels at one end, and say where the labels were."""
+    """Find the labels at one end of a square of pixels. Return the pixels, the labels and where."""
     width = len(columns)
     for count in range(2, min(MOST_MARKS, width // 2)):
-        if side_of(width - count):
-            for pixels, end in (
-                (columns[:-count], columns[-count:]),
-                (columns[count:], columns[:count]),
-            ):
-                if is_one_hot(marks := _numbers(end)) and np.ptp(marks.argmax(1)):
-                    return pixels, marks.argmax(1), "one-hot columns"
+        if not side_of(width - count):
+            continue
+        for pixels, end in (columns[:-count], columns[-count:]), (columns[count:], columns[:count]):
+            may_be = sum(float(one.numbers[0]) for one in end) == 1  # a quick look at one card
+            if may_be and is_one_hot(marks := _numbers(end)) and np.ptp(marks.argmax(1)):
+                return pixels, marks.argmax(1), "one-hot columns"
     if not side_of(width - 1):
         cause = f"its rows of {width:,} values are not a label and a square picture"
         raise Mark1Error(f"{cause}; {FOR_FEATURES}")
@@ -170,12 +169,13 @@ def _oddness(columns: list[Column]) -> float:
 
 def _numbers(columns: list[Column]) -> Any:
     """Return columns as an array with a row of numbers for each card."""
-    return np.array([one.numbers for one in columns]).T
+    blocks = (slice(start, start + BLOCK) for start in range(0, len(columns[0].cells), BLOCK))
+    return np.vstack([np.column_stack([one.numbers[rows] for one in columns]) for rows in blocks])
 
 
 def _rows(table: Table, pixels: list[Column]) -> Any:
     """Return the rows of pixels, or name the first cell that is not a number."""
-    rows = _numbers(pixels).copy()
+    rows = _numbers(pixels)
     if not (finite := np.isfinite(rows)).all():
         row, column = divmod(int(finite.argmin()), len(pixels))
         with within(f"{table.name}, {table.place(row)}"):

@@ -65,7 +65,13 @@ FORMS = {
 
 @pytest.mark.parametrize("form", FORMS)
 def test_every_form_gives_the_same_deck(form, tmp_path):
-    assert_is_the_sample(read(tmp_path, FORMS[form]))
+    assert_is_the_sample(deck := read(tmp_path, FORMS[form]))
+    assert deck.pictures.dtype == np.uint8
+
+
+def test_a_long_table_keeps_its_rows_in_order(tmp_path):
+    deck = read(tmp_path, text(FIRST * 40))
+    assert np.array_equal(deck.pictures, np.tile(IMAGES, (40, 1, 1)))
 
 
 def test_gzip_and_fractions(tmp_path):

@@ -20,7 +20,7 @@ from mark1.stimuli.readers.table import WIDEST, Column, Table, plain
 
 SAMPLE = 100  # rows that show what a table is
 LONGEST_LINE = 2**25
-EDGE = 4  # so many columns at each end are kept as text, since they may be labels or names
+EDGE = 3  # so many columns at each end are kept as text, since they may be labels or names
 
 
 def find_start(file: File, is_card: Callable[[list[str]], bool]) -> tuple[int, list[str]] | None:
@@ -57,7 +57,7 @@ def read(file: File, start: int, header: list[str]) -> Table:
     filled = [n for n, column in enumerate(data) if (column != "").any()]
     missing = filled[-1] + 1 - len(header)
     columns = list(map(Column, [""] * missing + header, data))[filled[0] : filled[-1] + 1]
-    # R gives no head to a first column of row numbers. Any other short row is no header.
+    # R gives no head to a first column of row numbers. Otherwise a short header is ignored.
     is_short = missing > 1 or (missing == 1 and len(set(data[0])) < len(lines))
     if is_short or _is_renamed(header):
         for number, one in enumerate(columns, 1):
@@ -149,7 +149,7 @@ def _rows(file: File) -> Iterator[tuple[int, list[str]]]:
         raise Mark1Error(f"{file}, line {line}: {error}") from error
 
 
-def _parse(file: File, start: int) -> tuple[list[int], list[Any]]:
+def _parse(file: File, start: int) -> tuple[list[int], Any]:
     """Have numpy parse the cards. Return the line of each, and the cells of each column."""
     count, delimiter = _count_lines(file), _delimiter(file)
     lines: list[int] = []
@@ -157,12 +157,14 @@ def _parse(file: File, start: int) -> tuple[list[int], list[Any]]:
     def cards() -> Iterator[str]:
         """Yield the cards, without empty rows, or a title or header that joined files repeat."""
         lines.clear()
-        skipped = {""}
+        skipped = [""]  # a set would have to hash every line
         for number, line in enumerate(_lines(file), 1):
             bare = line.strip(f'{delimiter}" \t\n\ufeff\x1a')
+            if bare in skipped:
+                continue
             if number < start:
-                skipped.add(bare)
-            elif bare not in skipped:
+                skipped.append(bare)
+            else:
                 lines.append(number)
                 yield line
 
@@ -180,8 +182,7 @@ def _parse(file: File, start: int) -> tuple[list[int], list[Any]]:
         fields = [("", kind if pixel else "O") for pixel in is_pixel]
         try:
             with warnings.catch_warnings(action="error"):  # before 2.3, numpy only warns of a 0.5
-                data = load(cards(), fields, converters=converters, unpack=True)
-            return lines, [column.copy() for column in data]
+                return lines, load(cards(), fields, converters=converters, unpack=True)
         except Mark1Error:
             raise
         except ValueError as error:
