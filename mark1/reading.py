@@ -163,7 +163,9 @@ def read_page(machine: Machine, picture: Any, ink: Polarity | None = None) -> Pa
 
 def _worth_trying(machine: Machine, page: Page) -> list[int]:
     """Return the quarter turns after which a sample of the characters reads about as well."""
-    if _is_column(page) and len(page.characters) < SAMPLE:
+    if "\n" not in page.text:
+        return [2]  # one level line is upright or upside down
+    if len(page.characters) < (SAMPLE if _is_column(page) else PLAINLY_MANY):
         return [1, 2, 3]  # on their sides, characters are not even cut out rightly
     sample = page.characters[:: 1 + len(page.characters) // SAMPLE]
     cards = np.array([one.picture for one in sample])
@@ -199,7 +201,7 @@ def _clearness(page: Page) -> float:
 
 def _is_column(page: Page) -> bool:
     """Say whether a page has about one character to a line, as a word on its side has."""
-    return len(page.characters) < 1.5 * len(page.text.splitlines())
+    return len(page.characters) <= 1.5 * len(page.text.splitlines())
 
 
 def _confidence(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float64]:

@@ -160,6 +160,13 @@ def test_a_word_gets_no_one_answer(machine, text):
     assert mark1.classify(machine, pictures) == [(None, 0, SEVERAL, False)] * 2
 
 
+def test_a_word_on_a_small_clean_card_gets_no_one_answer(machine):
+    card = np.maximum(
+        *(drawing(g, (64, 40), 0.6, at=(x, 0.5)) for g, x in [("O", 0.25), ("X", 0.75)])
+    )
+    assert mark1.classify(machine, [on_white(card)])[0].cause == SEVERAL
+
+
 def test_a_large_table_gets_no_one_answer(machine):
     page = on_white(writing("\n".join(["HELLOTAXI"] * 12), height=16, pitch=2))
     page[32:417:32, 32:321] = page[32:417, 32:321:32] = 0

@@ -26,7 +26,7 @@ import numpy as np
 
 from mark1.camera import polarity
 from mark1.camera.batches import Batch, stacked
-from mark1.camera.clean_cards import SMALL, clean_ink
+from mark1.camera.clean_cards import SMALL, clean_ink, is_scattered
 from mark1.camera.deck_polarity import sample_votes, usual_polarity, with_polarity
 from mark1.camera.dust import only_drawing
 from mark1.camera.filters import Mask
@@ -111,17 +111,21 @@ def look(
 
     def work(batch: Batch) -> None:
         greys, is_clean = exposed(batch.pictures), np.zeros(len(batch.places), np.bool_)
+        is_crowded, find_words = is_clean.copy(), wary and max(greys.shape[1:]) > SMALL
         if max(greys.shape[1:]) <= THUMBNAIL:
             inks, is_clean = clean_ink(greys, polarity.is_dark(greys, batch.ink))
             retinas[batch.places[is_clean]] = frame(inks[is_clean], framing)
+            if find_words:
+                is_crowded = is_scattered(inks > 0)
         if wary and batch.ink in (None, "either"):
             exposure.unclear.extend(batch.places[polarity.is_unclear(greys)].tolist())
         drawings = []
-        for n, one in zip(batch.places[~is_clean].tolist(), greys[~is_clean], strict=True):
-            found = clean(one, batch.ink, is_page=False)
+        for n in np.flatnonzero(~is_clean):
+            found = clean(greys[n], batch.ink, is_page=False)
             drawings.append(only_drawing(found.ink, found.is_photo))
-            if wary and max(one.shape) > SMALL and may_be_several(found):
-                exposure.crowded[n] = partial(find_characters, pictures[n], ink=batch.ink)
+            is_crowded[n] = find_words and may_be_several(found)
+        for place in batch.places[is_crowded].tolist():
+            exposure.crowded[place] = partial(find_characters, pictures[place], ink=batch.ink)
         retinas[batch.places[~is_clean]] = frame(drawings, framing)
 
     for some in stacked(pictures, places, ink, exposure.causes):

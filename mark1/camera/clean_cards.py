@@ -27,7 +27,7 @@ def clean_ink(greys: Grey, is_dark: Mask) -> tuple[Ink, Mask]:
         inked = ink >= FAINT
         ink *= inked
         is_clean &= ~rim(inked).any(axis=1) & (area(inked) < 0.4 * ink[0].size)
-        for n in np.flatnonzero(is_clean & _is_scattered(inked)):
+        for n in np.flatnonzero(is_clean & is_scattered(inked)):
             ink[n] = only_drawing(ink[n], is_photo=False)
         return ink, is_clean
     is_clean &= area(ink == 0) >= ink[0].size / 8
@@ -37,8 +37,8 @@ def clean_ink(greys: Grey, is_dark: Mask) -> tuple[Ink, Mask]:
     return ink, is_clean
 
 
-def _is_scattered(inked: Mask) -> Mask:
-    """Say which cards have a blank row or column between their marks, as dust would leave."""
+def is_scattered(inked: Mask) -> Mask:
+    """Say which cards have a blank row or column between their marks, as dust or a word has."""
     bits = np.packbits(inked, axis=2).T.copy()  # this takes a tenth of the time of any()
     columns, rows = np.unpackbits(np.bitwise_or.reduce(bits, 1), axis=0).T > 0, bits.any(axis=0).T
     return np.asarray((np.diff(columns).sum(axis=1) > 2) | (np.diff(rows).sum(axis=1) > 2))

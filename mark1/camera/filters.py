@@ -10,6 +10,10 @@ Grey = NDArray[Any]  # 8-bit pixels, where 0 is black
 Ink = NDArray[Any]  # 8-bit pixels, where 0 is paper and 255 is full ink
 Mask = NDArray[np.bool_]
 
+# The camera shares whole pictures among its own threads. OpenCV's would only slow small pictures
+# down, and may hang a process that forks.
+cv2.setNumThreads(0)
+
 
 def rim(pictures: NDArray[Any]) -> NDArray[Any]:
     """Return the outermost pixels of a picture, or of each picture in a stack."""

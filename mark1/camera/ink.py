@@ -19,16 +19,18 @@ EDGE, CORE = 0.4, 0.8
 SOFT_EDGE = 0.15  # a thumbnail has its shapes in the greys
 
 
-def find_ink(depth: Ink, floor: int, is_page: bool) -> Ink:
+def find_ink(depth: Ink, floor: int, is_photo: bool, is_page: bool) -> Ink:
     """Return the ink of a picture, given the depth of each pixel and the depth of the grain."""
     if not (pen := _pen_depth(depth, floor, 30 if is_page else 1)):
         return np.zeros_like(depth)
     reach = max(2, round(0.6 * pen_width(depth > pen // 2)))
     usual = min(pen, BLACK_PEN)
-    edge = SOFT_EDGE if max(depth.shape) <= THUMBNAIL else EDGE
+    ramp = (SOFT_EDGE if max(depth.shape) <= THUMBNAIL else EDGE), CORE
+    if not is_photo and max(depth.shape) <= 2 * THUMBNAIL:  # these greys were drawn, not blurred
+        ramp = 0, 1
     # Each stroke is measured against its own deepest line, so that pale ones count as much.
     deepest = highest(depth, reach).clip(max(1, int(PALE * usual)), pen)
-    strengths = np.interp(np.arange(256) / 255, (edge, CORE), (0, 255)).astype(np.uint8)
+    strengths = np.interp(np.arange(256) / 255, ramp, (0, 255)).astype(np.uint8)
     ink = cv2.LUT(cv2.divide(depth, deepest, scale=255), strengths)
     ink *= (depth > max(floor, PALEST * usual)) & (ink >= FAINT)
     # Pale marks count only next to plain ones: others are creases, or show through the paper.

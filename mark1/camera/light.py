@@ -68,7 +68,8 @@ def _reach(grey: Grey, is_page: bool) -> int:
     wiped = [closed(small, reach) for reach in reaches]
     left = [_crispness(cv2.subtract(wiped[-1], one)) for one in (small, *wiped)]
     enough = next(n for n, crisp in enumerate(left[1:]) if crisp <= 0.1 * left[0] + SURVEY)
-    return int(1.5 * reaches[enough] * max(grey.shape) / max(small.shape))
+    scale: float = max(grey.shape) / max(small.shape)
+    return int(1.5 * reaches[enough] * scale)
 
 
 def _crispness(depth: Ink) -> float:

@@ -50,7 +50,7 @@ def _without_margin(grey: Grey) -> tuple[Grey, int, int]:
     covered = cv2.absdiff(grey, np.full_like(grey, grey[0, 0])) > RIPPLE
     blur = 2 + min(grey.shape) // 100
     rows, columns = (np.flatnonzero(covered.mean(axis) > 0.25)[blur:-blur] for axis in (1, 0))
-    if min(len(rows), len(columns)) > 16 and np.ptp(grey[[0, 0, -1, -1], [0, -1, 0, -1]]) <= RIPPLE:
+    if min(len(rows), len(columns)) > 16 and min(grey[0].std(), grey[:, 0].std()) < RIPPLE / 2:
         inside = np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         # A filled rectangle is covered all over too, but has no strokes in its middle.
         small = shrunk(grey[inside], 64)
@@ -133,4 +133,4 @@ def _is_sheet(small: Grey, wiped: Grey, inside: Mask, is_page: bool) -> bool:
         (marks.span > (5 if is_page else 14)) & ~marks.overlapping(~lowest(inside, 2))
     )
     is_blank = desk < paper - RIPPLE and (is_grained or is_page) and inside.mean() > 0.15
-    return bool(on_desk and lowest(outside, 2).any() and (is_written or is_blank))
+    return bool(on_desk and outside.mean() > 0.01 and (is_written or is_blank))

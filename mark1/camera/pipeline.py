@@ -30,12 +30,12 @@ def clean(grey: Grey, tone: Polarity | None, is_page: bool) -> Cleaned:
     (is_dark,) = polarity.is_dark(sheet.grey[None], tone, is_page)
     depth, floor, is_photo = even_light(sheet.grey, sheet.on_paper, is_dark, is_page)
     depth = without_rules(depth, floor)
-    ink = find_ink(depth, floor, is_page)
+    ink = find_ink(depth, floor, is_photo, is_page)
     if is_page:  # shorter lines can be told from strokes only now that the writing shows
         rest = without_boxes(depth, ink)
         size = size_of(ink * (rest > 0))
         unruled = without_rules(depth, floor, size.height if size else min(depth.shape) / 6)
         if rest is not depth or unruled is not depth:
             depth = np.minimum(rest, unruled)
-            ink = find_ink(depth, floor, is_page)
+            ink = find_ink(depth, floor, is_photo, is_page)
     return Cleaned(ink, depth, sheet.to_picture, is_photo)

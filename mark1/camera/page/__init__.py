@@ -93,4 +93,7 @@ def may_be_several(found: Cleaned) -> bool:
     if not marks.count:  # a photo of small writing has nothing that passes for a drawing
         return found.is_photo
     heights = np.sort(marks.height)[-3:]
-    return bool(np.any(heights[:-1] > 0.3 * heights[1:]) or marks.width.max() > 3 * heights[-1])
+    # An underlined word is one long mark, but some row of it crosses many strokes.
+    strokes = np.count_nonzero(np.diff(marks.numbers > 0), axis=1).max() // 2
+    is_underlined = strokes > 4 and marks.width.max() > 3 * heights[-1]
+    return bool(is_underlined or np.any(heights[:-1] > 0.3 * heights[1:]))
