@@ -4,15 +4,14 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from mark1.geometry import Point
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, INK, IVORY, WHITE, Colour
 from mark1.panel.art.lettering import width
-from mark1.panel.art.sprite import Sprite
-from mark1.panel.art.typefaces import LEGEND, PROSE
+from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.layout import Box
 
 Action = Callable[[], object]
@@ -94,8 +93,9 @@ class Key(Hotspot):
     lit: bool = False
     colour: Colour = DARK
     text: str = ""
-    symbol: Callable[[float, Colour], Sprite] | None = None  # painted in place of a legend
+    symbol: str = ""  # one large sign, in place of a legend
     let_go: Action | None = None  # for a key that acts for as long as it is held
+    face: Box | None = None  # where it is drawn, if it also answers to a touch round about
 
     def release(self) -> None:
         if self.let_go:
@@ -105,12 +105,12 @@ class Key(Hotspot):
         return self.box, self.lit, self.colour, self.legend, self.text
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
-        box, colour = self.box, AMBER if self.lit else self.colour
+        box, colour = self.face or self.box, AMBER if self.lit else self.colour
         canvas.put(box.centre, fittings.key, round(box.w), round(box.h), colour, hover, down)
         x, y = box.centre[0], box.centre[1] + (0.6 if down else -1.3)
         ink = IVORY if colour == DARK else INK
         if self.symbol:
-            return canvas.put((x, y), self.symbol, ink)
+            return canvas.text(self.symbol, (x, y - 2), 22, ink, MIDDLE)
         size, room = min(17, 6 + box.h / 4), box.w - min(14, box.w / 6)
         legend = self.legend
         if not self.text:
@@ -118,10 +118,10 @@ class Key(Hotspot):
         if legend and box.w > 60:
             size = min(size, box.w / 6)
         text_size = size + 1 if len(self.text) == 1 else size
-        lead = width(legend, LEGEND, size) + size / 2 if legend else 0
-        length = width(self.text, PROSE, text_size)
+        lead = width(legend, size, LEGEND) + size / 2 if legend else 0
+        length = width(self.text, text_size)
         # Every single letter is judged as wide as an A, so that all such keys look alike.
-        judged = length if len(self.text) > 1 else width("A", PROSE, text_size)
+        judged = length if len(self.text) > 1 else width("A", text_size)
         if not lead or lead + 0.8 * judged > room:
             if legend and box.h >= 40:
                 canvas.text(legend, (x, y - 10), 11, ink, MIDDLE, room, LEGEND)
@@ -134,35 +134,35 @@ class Key(Hotspot):
         canvas.text(self.text, (left + lead, y), text_size, ink, room=length)
 
 
-class Pager(NamedTuple):
-    """A pager is a pair of arrows with a caption between them, if there are pages to turn."""
+@dataclass(kw_only=True)
+class _CaptionedKey(Key):
+    """This is a pager's first arrow, which also draws the caption."""
 
-    id: str
-    box: Box
     caption: str
-    tip: str
-    turn: Callable[[int], None]
-    pages: int
+    beside: Box
 
-    def arrows(self) -> list[Control]:
-        return [
-            Key(
-                f"{word} {self.id}",
-                self.box.part(x, 0, 30, self.box.h),
-                self.tip,
-                partial(self.turn, way),
-                symbol=symbol,
-            )
-            for word, way, x, symbol in [
-                ("previous", -1, 0, fittings.left),
-                ("next", 1, -30, fittings.right),
-            ]
-            if self.pages > 1
-        ]
+    def look(self) -> object:
+        return self.box, self.caption
 
-    def draw(self, canvas: Canvas) -> None:
-        if self.pages > 1:
-            canvas.text(self.caption, self.box.centre, 13.5, IVORY, MIDDLE, self.box.w - 66)
+    def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
+        super().draw(canvas, hover, down)
+        canvas.label(self.caption, self.beside, 13.5, IVORY, MIDDLE)
+
+
+def pager(
+    name: str, box: Box, caption: str, tip: str, turn: Callable[[int], None], pages: int = 2
+) -> list[Control]:
+    """Return a pair of arrows with a caption between them, if there are pages to turn."""
+    if pages < 2:
+        return []
+    left, middle, right = box.row(30, 0, 30, gap=3)
+    back, on = partial(turn, -1), partial(turn, 1)
+    return [
+        _CaptionedKey(
+            f"previous {name}", left, tip, back, symbol="\u2039", caption=caption, beside=middle
+        ),
+        Key(f"next {name}", right, tip, on, symbol="\u203a"),
+    ]
 
 
 @dataclass

@@ -47,7 +47,11 @@ class Box(NamedTuple):
 
     def inset(self, across: float, down: float | None = None) -> "Box":
         down = across if down is None else down
-        return Box(self.x + across, self.y + down, self.w - 2 * across, self.h - 2 * down)
+        return self.trim(across, down, across, down)
+
+    def trim(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
+        """Return what is left when these margins are cut off."""
+        return Box(self.x + left, self.y + top, self.w - left - right, self.h - top - bottom)
 
     def part(self, x: float, y: float, w: float, h: float) -> "Box":
         """Return a box inside this one. A negative `x` or `y` counts from the far edge."""
@@ -104,20 +108,17 @@ class Layout:
 
     @property
     def photocells(self) -> Box:
-        plate = self.plates["retina"]
-        return plate.part(20, 43, plate.w - 40, plate.h - 78).square()
+        return self.plates["retina"].trim(20, 43, 20, 35).square()
 
     @property
     def modules(self) -> Box:
         """The place of the bay's knobs. A narrow bay has a second line of keys above them."""
         plate = self.plates["bay"]
-        top = 42 if plate.w > 800 else 74
-        return plate.part(14, top, plate.w - 48, plate.h - top - 14)
+        return plate.trim(14, 42 if plate.w > 800 else 74, 34, 14)
 
     @property
     def meters(self) -> Box:
-        plate = self.plates["responses"]
-        return plate.part(16, 42, plate.w - 30, plate.h - 56)
+        return self.plates["responses"].trim(16, 42, 14, 14)
 
 
 @cache

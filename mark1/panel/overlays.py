@@ -8,7 +8,7 @@ from mark1.panel.art import materials
 from mark1.panel.art.canvas import LEADING, MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, FADED, INK, NAVY, PAPER, RUST
 from mark1.panel.art.lettering import width, wrapped
-from mark1.panel.art.typefaces import LEGEND, PROSE
+from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.layout import Box
 from mark1.panel.views.view import View
 
@@ -47,7 +47,7 @@ def dim(canvas: Canvas, box: Box) -> None:
 def tooltip_box(canvas: Canvas, text: str, near: Box) -> Box:
     size = canvas.enlarged(15)
     lines = wrapped(text, size, 22 * size)
-    w = min(22 * size, max(width(line, PROSE, size) for line in lines)) + 25
+    w = min(22 * size, max(width(line, size) for line in lines)) + 25
     h = len(lines) * size * LEADING + 17
     room = canvas.layout.whole.inset(12, 16)
     x = min(max(near.centre[0] - w / 2, room.x), room.right - w)
@@ -67,11 +67,11 @@ def help_on_parts(canvas: Canvas, views: Sequence[View]) -> None:
             w = min(view.box.w - 32, 640)
             h = min(len(wrapped(text, size, w - 36)) * size * LEADING + 60, view.box.h - 12)
             _card(canvas, box := Box.around(view.box.centre, w, h), heading)
-            canvas.paragraph(text, box.part(18, 43, w - 36, h - 52), 16.5, INK)
+            canvas.paragraph(text, box.trim(18, 43, 18, 9), 16.5, INK)
     line = canvas.layout.plates["readout"].inset(16, 6)
     materials.card(canvas, line, AMBER)
     text = "Click or press a key for the list of keys. Esc goes back."
-    canvas.text(text, line.centre, 17, INK, MIDDLE, line.w - 24)
+    canvas.label(text, line.inset(12), 17, INK, MIDDLE)
 
 
 def help_on_keys(canvas: Canvas) -> None:
@@ -81,11 +81,11 @@ def help_on_keys(canvas: Canvas) -> None:
     box = Box.around(whole.centre, 26 * size * columns + 36, 1.9 * size * rows + 72)
     _card(canvas, box, "KEYS")
     canvas.text("Press any key or click to go back", (box.right - 18, box.y + 25), 14, FADED, RIGHT)
-    cells = box.part(18, 54, box.w - 36, box.h - 72).grid(columns, rows)
+    cells = box.trim(18, 54, 18, 18).grid(columns, rows)
     for number, (keys, meaning) in enumerate(KEYS.items()):
         left, right = cells[number % rows * columns + number // rows].row(8.5 * size, 0, gap=size)
-        canvas.text(keys, left.at(1, 0.5), 17, NAVY, RIGHT)
-        canvas.text(meaning, right.at(0, 0.5), 17, INK)
+        canvas.label(keys, left, 17, NAVY, RIGHT)
+        canvas.label(meaning, right, 17, INK)
 
 
 def _card(canvas: Canvas, box: Box, heading: str) -> None:

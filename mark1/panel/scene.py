@@ -12,7 +12,7 @@ import pygame
 from mark1.panel import overlays
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import Canvas
-from mark1.panel.art.colours import AMBER, CABINET, ENAMEL, WHITE, Colour
+from mark1.panel.art.colours import AMBER, CABINET, WHITE, Colour
 from mark1.panel.controls import Control
 from mark1.panel.input import TIP_DELAY, Input
 from mark1.panel.layout import GAP, Box, Layout
@@ -112,7 +112,7 @@ class Scene:
             backdrop.surface.blit(bare, rect)
         else:
             backdrop.surface.fill(CABINET)
-            materials.plate(backdrop, view.box, view.paint, 1 if view.paint == ENAMEL else 0.5)
+            materials.plate(backdrop, view.box, view.paint)
             self._plates[view.box, view.paint] = backdrop.surface.subsurface(rect).copy()
         view.engrave(backdrop)
         cables.draw(backdrop, crossing)
@@ -171,10 +171,12 @@ class Scene:
 
     def _handling(self, control: Control) -> tuple[bool, bool, bool]:
         """Return whether a control is under the pointer, held down, and chosen by the keyboard."""
-        hovered, held = (
-            c is not None and c.id == control.id for c in (self.input.hovered, self.input.held)
+        hovered, held = self.input.hovered, self.input.held
+        return (
+            hovered is not None and hovered.id == control.id,
+            held is not None and held.id == control.id,
+            self.input.focused == control.id,
         )
-        return hovered, held, self.input.focused == control.id
 
     def _draw_controls(self, canvas: Canvas, controls: list[Control]) -> None:
         for control in controls:

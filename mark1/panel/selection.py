@@ -1,14 +1,18 @@
 """The selection is what the user is pointing at, and which potentiometers the bay has in view."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.hardware.plugboard import Plugboard
 from mark1.operating.controller import Controller
 from mark1.operating.run import Act
 
 BANK = 512  # the potentiometers that the bay has room for
+
+_feeds = lru_cache(2)(Plugboard.feeds_for)  # every frame asks many times
 
 
 class Selection:
@@ -29,6 +33,11 @@ class Selection:
         return min(self.watched, self.controller.machine.r_units - 1)
 
     @property
+    def shared(self) -> bool:
+        """Whether every A-unit feeds every R-unit, so that each R-unit has a bay of its own."""
+        return self.controller.machine.settings.source_sets == "shared"
+
+    @property
     def banks(self) -> int:
         return -(-self.controller.machine.settings.a_units // BANK)
 
@@ -43,21 +52,25 @@ class Selection:
         return np.arange(first, min(first + BANK, self.controller.machine.settings.a_units))
 
     @property
-    def owners(self) -> NDArray[np.intp]:
+    def owners(self) -> NDArray[np.int32]:
         """The R-unit that each potentiometer in the bay feeds."""
-        machine = self.controller.machine
-        if machine.feeds is None:
+        if self.shared:
             return np.full(len(self.units), self.r_unit)
-        return machine.feeds[self.units].astype(np.intp)
+        machine = self.controller.machine
+        return _feeds(machine.plugboard, machine.r_units)[self.units]
 
     @property
-    def runs(self) -> NDArray[np.intp]:
+    def runs(self) -> NDArray[np.int32]:
         """The R-unit whose cable brackets each knob. A repatched knob may feed another."""
         machine, owners = self.controller.machine, self.owners
         if (np.diff(owners) >= 0).all():
             return owners
-        shares = replace(machine.plugboard, feeds=None).feeds_for(machine.r_units)
-        return shares[self.units].astype(np.intp)
+        return replace(machine.plugboard, feeds=None).feeds_for(machine.r_units)[self.units]
+
+    @property
+    def run_edges(self) -> list[int]:
+        """The slot at which each cable's run of knobs begins, and that at which the last ends."""
+        return [0, *(np.flatnonzero(np.diff(self.runs)) + 1).tolist(), len(self.units)]
 
     @property
     def potentiometer(self) -> tuple[int, int]:
@@ -111,6 +124,6 @@ class Selection:
     def watch(self, r_unit: int) -> None:
         machine = self.controller.machine
         self.watched = r_unit % machine.r_units
-        if machine.feeds is not None:
-            self._bank, self.slot = divmod(int(np.argmax(machine.feeds == self.r_unit)), BANK)
+        if not self.shared:
+            self.choose(self.watched, int(np.argmax(machine.feeds == self.watched)))
             self.pinned = self.slot

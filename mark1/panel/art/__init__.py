@@ -1,1 +1,1 @@
-"""How things look. Everything is drawn in code, at the window's own resolution."""
+"""This package draws the panel's parts in code, at the window's own resolution."""

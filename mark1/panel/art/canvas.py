@@ -4,20 +4,20 @@ import copy
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
-from typing import Concatenate, ParamSpec
+from typing import TypeVarTuple
 
 import numpy as np
 import pygame
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from mark1.geometry import Point
 from mark1.panel.art.colours import BLACK, IVORY, Colour
 from mark1.panel.art.lettering import fitted, lettering, width, wrapped
-from mark1.panel.art.sprite import Sprite, stroke
+from mark1.panel.art.sprite import Field, Sprite, stroke
 from mark1.panel.art.typefaces import CLOSE_LEGEND, LEGEND, PROSE, Face
 from mark1.panel.layout import Box, Layout
 
-Look = ParamSpec("Look")
+Look = TypeVarTuple("Look")  # the arguments of a painter, after the scale
 LEFT, MIDDLE, RIGHT = 0.0, 0.5, 1.0
 LEADING = 1.3
 LARGE_ENOUGH = 28  # lettering of this size stays as it is when the rest is enlarged
@@ -61,41 +61,34 @@ class Canvas:
         right, bottom = map(round, self.pixel((box.right, box.bottom)))
         return pygame.Rect(left, top, max(1, right - left), max(1, bottom - top))
 
-    def sprite(
-        self,
-        painter: Callable[Concatenate[float, Look], Sprite],
-        *look: Look.args,
-        **_: Look.kwargs,
-    ) -> pygame.Surface:
+    def sprite(self, painter: Callable[[float, *Look], Sprite], *look: *Look) -> pygame.Surface:
         """Return what a painter makes at this scale. Each look is painted once."""
         return _painted(self._sprite_scale, painter, *look)
 
-    def put(
-        self,
-        centre: Point,
-        painter: Callable[Concatenate[float, Look], Sprite],
-        *look: Look.args,
-        **named: Look.kwargs,
-    ) -> None:
-        self._place(self.sprite(painter, *look, **named), centre, MIDDLE)
+    def put(self, centre: Point, painter: Callable[[float, *Look], Sprite], *look: *Look) -> None:
+        self._place(self.sprite(painter, *look), centre, MIDDLE)
 
     def put_turned(self, centre: Point, sprite: pygame.Surface, angle: float) -> None:
         """Put a sprite that is turned clockwise by `angle`, in radians."""
         self._place(pygame.transform.rotozoom(sprite, -math.degrees(angle), 1), centre, MIDDLE)
 
     def scatter(
-        self, sprites: Sequence[pygame.Surface], which: ArrayLike, centres: ArrayLike
+        self, sprites: Sequence[pygame.Surface], which: NDArray[np.intp], centres: Field
     ) -> None:
-        """Put many sprites of one size at once."""
-        pixels = np.asarray(centres) * self.scale + (self.left, self.top)
+        """Put many sprites of one size at once. `which` has the sprite's number for each centre."""
+        if not len(centres):
+            return
+        pixels = centres * self.scale + (self.left, self.top)
         corners = np.floor(pixels - np.array(sprites[0].size) / 2 + 0.5).astype(int)
         pieces, margins = zip(*map(_trimmed, sprites), strict=True)
-        numbers = np.asarray(which, int)
-        places = (corners + np.array(margins)[numbers]).tolist()
-        self.surface.fblits(zip(map(pieces.__getitem__, numbers.tolist()), places, strict=True))
+        places = (corners + np.array(margins)[which]).tolist()
+        self.surface.fblits(zip(map(pieces.__getitem__, which.tolist()), places, strict=True))
 
-    def stamp(self, sprite: pygame.Surface, centres: NDArray[np.float64]) -> None:
-        self.scatter([sprite], [0] * len(centres), centres)
+    def stamp(
+        self, centres: Field, painter: Callable[[float, *Look], Sprite], *look: *Look
+    ) -> None:
+        """Put the same sprite in many places."""
+        self.scatter([self.sprite(painter, *look)], np.zeros(len(centres), int), centres)
 
     def frame(self, box: Box, sprite: pygame.Surface, overhang: float = 0) -> None:
         """Fit a small square sprite to a box of any size, keeping its corners as they are."""
@@ -123,11 +116,11 @@ class Canvas:
         width: float,
         colour: Colour,
         opacity: float = 1,
-        still: bool = False,
+        moving: bool = False,
     ) -> None:
-        """Draw a smooth line. One that lies `still` is remembered for the next frame."""
+        """Draw a smooth line. Unless it is `moving`, it is remembered for the next frame."""
         pixels = tuple(self.pixel(point) for point in points)
-        make = _remembered_stroke if still else stroke
+        make = stroke if moving else _remembered_stroke
         self.surface.blit(*make(pixels, width * self.scale, colour, opacity))
 
     def text(
@@ -144,10 +137,17 @@ class Canvas:
         if self.layout.text_size > 1 and face is LEGEND:
             face = CLOSE_LEGEND
         text, size = fitted(text, face, size, self.enlarged(size), room)
-        if width(text, face, size):
+        if width(text, size, face):
             self._place(lettering(text, face, round(size * self.scale, 1), colour), at, align)
 
+    def label(
+        self, text: str, box: Box, size: float, colour: Colour = IVORY, align: float = LEFT
+    ) -> None:
+        """Write one line that fits the width of a box, half way down it."""
+        self.text(text, box.at(align, 0.5), size, colour, align, box.w)
+
     def enlarged(self, size: float) -> float:
+        """Return the size that lettering has where there is room for the layout to enlarge it."""
         return min(size * self.layout.text_size, max(size, LARGE_ENOUGH))
 
     def legend(
@@ -167,7 +167,7 @@ class Canvas:
         lines = lines[: max(1, int(box.h / size / LEADING))]
         top = box.y + (box.h - len(lines) * size * LEADING) * down
         for row, line in enumerate(lines):
-            room = min(width(line, PROSE, size), box.w)
+            room = min(width(line, size), box.w)
             at = box.x + align * box.w, top + (row + 0.5) * size * LEADING
             self.text(line, at, size, colour, align, room)
 

@@ -1,4 +1,4 @@
-"""The palette. Amber is up, on and excitatory; blue is down and inhibitory."""
+"""These are the panel's colours. Amber is up, on and excitatory; blue is down and inhibitory."""
 
 Colour = tuple[int, int, int]
 

@@ -1,4 +1,4 @@
-"""The marks of faulty parts. Each has a shape of its own, so that none rests on colour alone."""
+"""These functions paint the marks of faulty parts, which differ in shape as well as in colour."""
 
 import math
 from itertools import pairwise
@@ -11,18 +11,18 @@ from mark1.panel.art.sprite import Sprite, mix
 
 
 def cracked(scale: float, pitch: float) -> Sprite:
-    """A dead photocell: clouded glass, broken across."""
-    sprite = Sprite(pitch, pitch, scale)
+    """Paint a dead photocell as clouded glass with a crack across it."""
+    sprite = Sprite(scale, pitch)
     sprite.paint(sprite.disc(pitch * 0.38), (96, 100, 104))
     crack = np.array([(-0.3, -0.3), (0.06, -0.1), (-0.08, 0.08), (0.3, 0.3)]) * pitch
     for start, end in [*pairwise(crack), (crack[1], crack[1] + pitch * np.array([0.22, -0.14]))]:
-        sprite.paint(sprite.line(tuple(start), tuple(end), pitch * 0.1), BLACK)
+        sprite.paint(sprite.line(start, end, pitch * 0.1), BLACK)
     return sprite
 
 
 def misreading(scale: float, pitch: float) -> Sprite:
-    """A broken ring round a photocell that noise has switched."""
-    sprite = Sprite(pitch * 1.3, pitch * 1.3, scale)
+    """Paint a broken ring round a photocell that noise has switched."""
+    sprite = Sprite(scale, pitch * 1.3)
     for quarter in range(4):
         middle = (quarter - 1.5) * math.pi / 2
         sprite.paint(sprite.arc(pitch * 0.48, pitch * 0.12, middle - 0.4, middle + 0.4), BLUE)
@@ -30,8 +30,8 @@ def misreading(scale: float, pitch: float) -> Sprite:
 
 
 def seized(scale: float) -> Sprite:
-    """A stuck motor: rust, and a steel strap across the knob."""
-    sprite = Sprite(POT + 4, POT + 4, scale)
+    """Paint rust and a steel strap over a knob whose motor is stuck."""
+    sprite = Sprite(scale, POT + 4)
     sprite.paint(sprite.disc(11.5), mix(RUST, BLACK, 0.25), 0.5, blur=2)
     strap = sprite.box(24, 5, 1.5, y=3.5)
     sprite.paint(strap - 1, BLACK, 0.8)
@@ -43,8 +43,8 @@ def seized(scale: float) -> Sprite:
 
 
 def speed_bar(scale: float, speed: float) -> Sprite:
-    """Under a knob whose motor turns by only this share of a step."""
-    sprite = Sprite(POT + 4, POT + 6, scale)
+    """Paint a bar under a knob whose motor turns by only this share of a step."""
+    sprite = Sprite(scale, POT + 4, POT + 6)
     sprite.paint(sprite.line((-7, 11.5), (7, 11.5), 4), BLACK)
     sprite.paint(sprite.line((-7, 11.5), (7, 11.5), 2.2), STEEL, 0.3)
     sprite.paint(sprite.line((-7, 11.5), (-6.99 + 14 * speed, 11.5), 2.2), IVORY)

@@ -1,11 +1,9 @@
 """These functions paint keys, lamps and knobs. Each takes the scale, then what decides its look."""
 
 import math
-from functools import partial
 
 import numpy as np
 
-from mark1.geometry import Point
 from mark1.panel.art.colours import (
     AMBER,
     BAKELITE,
@@ -28,7 +26,7 @@ POT = 25  # the side of a potentiometer's place in the bay
 
 def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: bool) -> Sprite:
     """Paint a push-button in its socket. An amber one is lit from within."""
-    sprite = Sprite(w + 10, h + 10, scale)
+    sprite = Sprite(scale, w + 10, h + 10)
     if colour == AMBER:
         sprite.paint(sprite.box(w + 1, h + 1, 6), AMBER, 0.42, blur=9)
     sprite.paint(sprite.box(w, h, 5, y=0.9), WHITE, 0.16)
@@ -47,7 +45,7 @@ def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: boo
 
 def lamp(scale: float, radius: float, glow: float) -> Sprite:
     """Paint a domed amber lens in a steel bezel."""
-    sprite = Sprite(radius * 3.2, radius * 3.2, scale)
+    sprite = Sprite(scale, radius * 3.2)
     bezel, lens = sprite.disc(radius), sprite.disc(radius * 0.82)
     away = (lens / radius + 0.82) / 0.82
     sprite.paint(sprite.disc(radius * 1.05, y=radius * 0.1), BLACK, 0.6, blur=radius * 0.3)
@@ -67,7 +65,7 @@ def lamp(scale: float, radius: float, glow: float) -> Sprite:
 
 def bulb(scale: float, pitch: float, glow: float) -> Sprite:
     """Paint one of the retina's small lamps."""
-    sprite = Sprite(pitch * 2, pitch * 2, scale)
+    sprite = Sprite(scale, pitch * 2)
     glass = sprite.disc(pitch * 0.37)
     away = glass / (pitch * 0.37) + 1
     sprite.paint(sprite.disc(pitch * 0.48), (255, 140, 20), 0.42 * glow, blur=pitch)
@@ -82,7 +80,7 @@ def bulb(scale: float, pitch: float, glow: float) -> Sprite:
 
 def pot(scale: float, glow: float) -> Sprite:
     """Paint a potentiometer's knob, whose cap is lit while its A-unit fires."""
-    sprite = Sprite(POT + 4, POT + 4, scale)
+    sprite = Sprite(scale, POT + 4)
     body, cap = sprite.disc(8.6), sprite.disc(7.2)
     sprite.paint(sprite.arc(10.7, 1.8, -SWEEP, SWEEP), BLACK, 0.5)
     sprite.paint(sprite.disc(9, 0.5, 1.5), BLACK, 0.75, blur=3)
@@ -96,7 +94,7 @@ def pot(scale: float, glow: float) -> Sprite:
 
 def pointer(scale: float, turn: float, lit: bool) -> Sprite:
     """Paint a potentiometer's index line and its track, at `turn` of the way to a stop."""
-    sprite = Sprite(POT + 4, POT + 4, scale)
+    sprite = Sprite(scale, POT + 4)
     colour = AMBER if turn > 0 else BLUE
     if turn:
         sprite.paint(sprite.arc(10.7, 2, 0, turn * SWEEP), colour)
@@ -108,13 +106,13 @@ def pointer(scale: float, turn: float, lit: bool) -> Sprite:
 
 def motor(scale: float, up: bool, glow: float) -> Sprite:
     """Paint the light behind a knob whose motor is running."""
-    sprite = Sprite(POT + 8, POT + 8, scale)
+    sprite = Sprite(scale, POT + 8)
     sprite.paint(sprite.disc(13), AMBER if up else BLUE, 0.8 * glow, blur=6)
     return sprite
 
 
 def ring(scale: float, radius: float, width: float, colour: Colour) -> Sprite:
-    sprite = Sprite(2 * radius + width + 4, 2 * radius + width + 4, scale)
+    sprite = Sprite(scale, 2 * radius + width + 4)
     sprite.paint(sprite.ring(radius, width + 1.6), BLACK, 0.6)
     sprite.paint(sprite.ring(radius, width), colour)
     return sprite
@@ -122,7 +120,7 @@ def ring(scale: float, radius: float, width: float, colour: Colour) -> Sprite:
 
 def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
     """Paint a ring with a sign on it, round a unit that a photocell feeds."""
-    sprite = Sprite(POT + 10, POT + 10, scale)
+    sprite = Sprite(scale, POT + 10)
     sprite.paint(sprite.ring(12.5, 2.2), colour)
     sprite.paint(sprite.disc(6, 9.5, -9.5), colour)
     sprite.paint(sprite.line((6.5, -9.5), (12.5, -9.5), 1.7), BLACK)
@@ -133,7 +131,7 @@ def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
 
 def cross(scale: float) -> Sprite:
     """Paint the blanking cap over a knocked-out unit."""
-    sprite = Sprite(POT, POT, scale)
+    sprite = Sprite(scale, POT)
     sprite.paint(sprite.disc(12), (16, 17, 19), 0.88)
     for angle in (-math.pi / 4, math.pi / 4):
         sprite.paint(sprite.ray(angle, -6, 6, 1.6), STEEL, 0.8)
@@ -141,7 +139,7 @@ def cross(scale: float) -> Sprite:
 
 
 def plug(scale: float, radius: float, colour: Colour, hollow: bool = True) -> Sprite:
-    sprite = Sprite(radius * 3, radius * 3, scale)
+    sprite = Sprite(scale, radius * 3)
     body = sprite.disc(radius)
     sprite.paint(sprite.disc(radius * 1.15, y=radius / 6), BLACK, 0.8, blur=radius / 2)
     sprite.paint(body, colour)
@@ -152,7 +150,7 @@ def plug(scale: float, radius: float, colour: Colour, hollow: bool = True) -> Sp
 
 
 def graduations(scale: float, radius: float, turns: tuple[float, ...]) -> Sprite:
-    sprite = Sprite(2 * radius + 18, 2 * radius + 18, scale)
+    sprite = Sprite(scale, 2 * radius + 18)
     for turn in turns:
         sprite.paint(sprite.ray(turn * SWEEP, radius + 3.5, radius + 7, 1.3), IVORY, 0.85)
     return sprite
@@ -160,7 +158,7 @@ def graduations(scale: float, radius: float, turns: tuple[float, ...]) -> Sprite
 
 def knob(scale: float, radius: float, turn: float) -> Sprite:
     """Paint a fluted bakelite knob with a spun brass cap."""
-    sprite = Sprite(2.7 * radius, 2.7 * radius, scale)
+    sprite = Sprite(scale, 2.7 * radius)
     angle, bearing = turn * SWEEP, sprite.bearing()
     skirt, cap = sprite.disc(radius), sprite.disc(radius * 0.44)
     grip = sprite.disc(radius * 0.73) - radius * 0.045 * np.cos(10 * (bearing - angle))
@@ -176,23 +174,19 @@ def knob(scale: float, radius: float, turn: float) -> Sprite:
     return sprite
 
 
-def _symbol(strokes: list[tuple[Point, Point]], scale: float, colour: Colour) -> Sprite:
-    """Paint a key's symbol, which is made of straight strokes."""
-    sprite = Sprite(18, 18, scale)
-    for start, end in strokes:
-        sprite.paint(sprite.line(start, end, 2.2), colour)
+def screw(scale: float, turn: float) -> Sprite:
+    sprite = Sprite(scale, 12)
+    head = sprite.disc(3.7)
+    sprite.paint(sprite.disc(4.6, y=0.4), BLACK, 0.6, blur=1.5)
+    sprite.paint(head, STEEL)
+    sprite.paint(head, BLACK, 0.3 + (sprite.y + sprite.x / 2) / 11)
+    sprite.paint(sprite.ray(turn, -3.2, 3.2, 1.1), BLACK, 0.8)
     return sprite
-
-
-left = partial(_symbol, [((2, -4), (-2, 0)), ((2, 4), (-2, 0))])
-right = partial(_symbol, [((-2, -4), (2, 0)), ((-2, 4), (2, 0))])
-minus = partial(_symbol, [((-5, 0), (5, 0))])
-plus = partial(_symbol, [((-5, 0), (5, 0)), ((0, -5), (0, 5))])
 
 
 def slide(scale: float, on: bool, hover: bool) -> Sprite:
     """Paint a slide switch, which uncovers amber when it is pushed to the right."""
-    sprite = Sprite(44, 24, scale)
+    sprite = Sprite(scale, 44, 24)
     sprite.paint(sprite.box(38, 17, 8.5, y=0.9), WHITE, 0.16)
     sprite.paint(sprite.box(38, 17, 8.5), (8, 8, 9))
     if on:
@@ -206,7 +200,7 @@ def slide(scale: float, on: bool, hover: bool) -> Sprite:
 
 def turned(scale: float, up: bool) -> Sprite:
     """Paint the mark on a knob that has just turned: a triangle that points up or down."""
-    sprite = Sprite(POT + 8, POT + 8, scale)
+    sprite = Sprite(scale, POT + 8)
     x, y = sprite.x - 9, (sprite.y - 8.4) * (1 if up else -1)
     triangle = np.maximum(abs(x) * 0.85 - y * 0.52 - 2.5, y - 3.6)
     sprite.paint(triangle - 1.5, BLACK, 0.9)
@@ -216,7 +210,7 @@ def turned(scale: float, up: bool) -> Sprite:
 
 def turning_arrow(scale: float, radius: float, length: float, colour: Colour) -> Sprite:
     """Paint an arrow over a knob, clockwise for a `length` up to 1 and the other way down to -1."""
-    sprite, way = Sprite(2 * radius + 16, 2 * radius + 16, scale), math.copysign(1, length)
+    sprite, way = Sprite(scale, 2 * radius + 16), math.copysign(1, length)
     start, end = -0.75 * way, -0.75 * way + 1.5 * length
     sprite.paint(sprite.arc(radius, 2.8, start, end), colour)
     for side in (-4.5, 4.5):
@@ -227,7 +221,7 @@ def turning_arrow(scale: float, radius: float, length: float, colour: Colour) ->
 
 def signed_bulb(scale: float, pitch: float, weight: float) -> Sprite:
     """Paint a lit photocell that speaks for an answer (amber, plus) or against it (blue, minus)."""
-    sprite, strength = Sprite(pitch * 2, pitch * 2, scale), abs(weight)
+    sprite, strength = Sprite(scale, pitch * 2), abs(weight)
     colour, glass = AMBER if weight > 0 else BLUE, sprite.disc(pitch * (0.32 + 0.15 * strength))
     sprite.paint(sprite.disc(pitch * 0.5), colour, 0.4 * strength**2, blur=pitch)
     sprite.paint(sprite.disc(pitch * 0.4), GLASS)

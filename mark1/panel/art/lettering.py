@@ -17,7 +17,8 @@ def _printable(text: str) -> str:
 
 
 @lru_cache(4096)
-def width(text: str, face: Face, size: float) -> float:
+def width(text: str, size: float, face: Face = PROSE) -> float:
+    """Return how wide a line of text is."""
     bare = sum(setter.size(run)[0] for setter, run in runs(_printable(text), face, _MEASURING_SIZE))
     return size * (bare / _MEASURING_SIZE + face.tracking * max(len(text) - 1, 0))
 
@@ -26,12 +27,12 @@ def width(text: str, face: Face, size: float) -> float:
 def fitted(text: str, face: Face, size: float, most: float, room: float) -> tuple[str, float]:
     """Make text fit, at a size from `most` to a little under `size`, or else cut it short."""
     text = _printable(text)
-    if (needed := width(text, face, most)) <= room:
+    if (needed := width(text, most, face)) <= room:
         return text, most
     size = max(most * room / needed, 0.72 * size)
     # The middle is left out, since long names often differ only at the end.
     whole, kept = text, len(text)
-    while kept > 1 and width(text, face, size) > room + 0.01:
+    while kept > 1 and width(text, size, face) > room + 0.01:
         kept -= 1
         end = min(4, kept // 2)
         text = f"{whole[: kept - end]}…{whole[len(whole) - end :]}"
@@ -43,26 +44,21 @@ def wrapped(text: str, size: float, room: float) -> tuple[str, ...]:
     """Break text into lines. They end with their sentences, unless that takes more lines."""
     lines = _packed(re.findall(r"\S+", text, re.ASCII), size, room)  # a no-break space holds
     tidy = _packed(re.split(r"(?<=[.!?]) ", text), size, room)
-    fits = len(tidy) <= len(lines) and all(width(line, PROSE, size) <= room for line in tidy)
+    fits = len(tidy) <= len(lines) and all(width(line, size) <= room for line in tidy)
     return tidy if fits else lines
 
 
 def _packed(words: list[str], size: float, room: float) -> tuple[str, ...]:
     lines: list[str] = []
-    space, length = width(" ", PROSE, size), math.inf
+    space, length = width(" ", size), math.inf
     for word in words:
-        length += space + width(word, PROSE, size)
+        length += space + width(word, size)
         if length > room + 0.5:
             lines.append(word)
-            length = width(word, PROSE, size)
+            length = width(word, size)
         else:
             lines[-1] += f" {word}"
     return tuple(lines)
-
-
-@lru_cache(256)
-def _capital(face: Face, pixels: int) -> int:
-    return font(face.file, pixels).render("H", True, "white").get_bounding_rect(128).height
 
 
 @lru_cache(1024)
@@ -71,7 +67,7 @@ def lettering(text: str, face: Face, pixels: float, colour: Colour) -> pygame.Su
     fine = 4 if pixels < 14 else 3 if pixels < 28 else 2
     size, gap = round(pixels * fine), face.tracking * pixels * fine
     pieces = [(setter, run) for setter, run in runs(text, face, size) if setter.size(run)[0]]
-    capital = _capital(face, size)
+    capital = font(face.file, size).render("H", True, colour).get_bounding_rect(128).height
     bare = sum(setter.size(run)[0] for setter, run in pieces)
     columns, rows = int(bare + gap * max(len(text) - 1, 0)) // fine + 1, round(pixels * 0.8) * 2
     large = pygame.Surface((columns * fine, rows * fine), pygame.SRCALPHA)

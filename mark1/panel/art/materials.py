@@ -1,33 +1,35 @@
-"""The cabinet: enamelled plates, screws, and windows of paper or dark glass."""
+"""These functions draw the cabinet: enamelled plates, and windows of paper or dark glass."""
 
 from functools import lru_cache
 
 import numpy as np
 import pygame
 
+from mark1.panel.art import fittings
 from mark1.panel.art.canvas import Canvas
-from mark1.panel.art.colours import BAKELITE, BLACK, STEEL, WHITE, Colour
+from mark1.panel.art.colours import BAKELITE, BLACK, ENAMEL, WHITE, Colour
 from mark1.panel.art.sprite import Sprite
 from mark1.panel.layout import Box
 
 CARD_SHADOW = 12
 
 
-def plate(canvas: Canvas, box: Box, colour: Colour, grain: float = 1) -> None:
-    """A painted steel plate, lit from above and screwed to the cabinet."""
+def plate(canvas: Canvas, box: Box, colour: Colour) -> None:
+    """Draw a painted steel plate, lit from above and screwed to the cabinet."""
     rect = canvas.rect(box)
     face = canvas.surface.subsurface(rect.clip(canvas.surface.get_rect()))
-    tile = _paint(colour, grain, canvas.scale)
+    tile = _paint(colour, canvas.scale)
     for x in range(0, rect.w, tile.width):
         face.fblits([(tile, (x, y)) for y in range(0, rect.h, tile.height)])
     face.blit(pygame.transform.smoothscale(_lighting(), rect.size), (0, 0), None, pygame.BLEND_MULT)
     canvas.frame(box, canvas.sprite(_plate_edge))
-    for corner, (x, y) in enumerate([(0, 0), (1, 0), (0, 1), (1, 1)]):
-        canvas.put(box.inset(9).at(x, y), _screw, (box.x + box.y + 5 * corner) % 7 * 0.45)
+    for number in range(4):
+        corner = box.inset(9).at(number % 2, number // 2)
+        canvas.put(corner, fittings.screw, (box.x + box.y + 5 * number) % 7 * 0.45)
 
 
 def window(canvas: Canvas, box: Box, colour: Colour) -> None:
-    """An opening in a plate, with a bakelite surround."""
+    """Draw an opening in a plate, with a bakelite surround."""
     canvas.fill(box, colour)
     surround(canvas, box)
 
@@ -37,7 +39,7 @@ def surround(canvas: Canvas, box: Box) -> None:
 
 
 def card(canvas: Canvas, box: Box, colour: Colour) -> None:
-    """A label that floats above the panel."""
+    """Draw a label that floats above the panel."""
     canvas.frame(box, canvas.sprite(_card, colour), overhang=CARD_SHADOW)
 
 
@@ -46,12 +48,12 @@ def outline(canvas: Canvas, box: Box, colour: Colour, width: float = 2) -> None:
 
 
 def chassis(canvas: Canvas, box: Box) -> None:
-    """The steel that carries potentiometers."""
+    """Draw the steel that carries potentiometers."""
     canvas.put(box.centre, _chassis, round(box.w, 1), round(box.h, 1))
 
 
 def _chassis(scale: float, w: float, h: float) -> Sprite:
-    sprite = Sprite(w + 4, h + 4, scale)
+    sprite = Sprite(scale, w + 4, h + 4)
     shape = sprite.box(w, h, 3)
     sprite.paint(sprite.box(w + 2, h + 2, 4, y=0.5), BLACK, 0.85)
     sprite.paint(shape, (44, 48, 52))
@@ -61,48 +63,35 @@ def _chassis(scale: float, w: float, h: float) -> Sprite:
 
 
 @lru_cache(16)
-def _paint(colour: Colour, grain: float, scale: float) -> pygame.Surface:
-    """A seamless tile of hammered paint: smoothed noise, lit from one side."""
+def _paint(colour: Colour, scale: float) -> pygame.Surface:
+    """Return a seamless tile of hammered paint, made of smoothed noise lit from one side."""
     side = round(192 * scale)
     noise = np.random.default_rng(1960).standard_normal((side, side))
     waves = np.fft.fftfreq(side)[:, None] ** 2 + np.fft.rfftfreq(side) ** 2
     dents = np.fft.irfft2(np.fft.rfft2(noise) * np.exp(-waves * (5 * scale) ** 2), (side, side))
     slope = dents - np.roll(dents, (1, 1), (0, 1))
+    grain = 1 if colour == ENAMEL else 0.5
     shade = grain * (1.5 * slope / slope.std() + 0.7 * noise)
-    tile = pygame.Surface((side, side), depth=32)
-    pygame.surfarray.blit_array(tile, np.clip(shade[..., None] + colour, 0, 255).astype(np.uint8))
-    return tile
+    return pygame.surfarray.make_surface(np.clip(shade[..., None] + colour, 0, 255).astype(int))
 
 
 @lru_cache(1)
 def _lighting() -> pygame.Surface:
     x, y = np.mgrid[0:1:32j, 0:1:32j]
     light = 255 * (1 - 0.16 * y - 0.14 * (x - 0.35) ** 2)
-    surface = pygame.Surface((32, 32), depth=32)
-    pygame.surfarray.blit_array(surface, np.dstack([light] * 3).astype(np.uint8))
-    return surface
+    return pygame.surfarray.make_surface(np.dstack([light] * 3).astype(int))
 
 
 def _plate_edge(scale: float) -> Sprite:
-    sprite = Sprite(24, 24, scale)
+    sprite = Sprite(scale, 24)
     shape = sprite.box(23, 23, 5)
     sprite.bevel(shape, 2.6, 0.42, 0.7)
     sprite.paint(-shape, (6, 7, 8))
     return sprite
 
 
-def _screw(scale: float, turn: float) -> Sprite:
-    sprite = Sprite(12, 12, scale)
-    head = sprite.disc(3.7)
-    sprite.paint(sprite.disc(4.6, y=0.4), BLACK, 0.6, blur=1.5)
-    sprite.paint(head, STEEL)
-    sprite.paint(head, BLACK, 0.3 + (sprite.y + sprite.x / 2) / 11)
-    sprite.paint(sprite.ray(turn, -3.2, 3.2, 1.1), BLACK, 0.8)
-    return sprite
-
-
 def _surround(scale: float) -> Sprite:
-    sprite = Sprite(52, 52, scale)
+    sprite = Sprite(scale, 52)
     outer, opening = sprite.box(50, 50, 7), sprite.box(39, 39, 3)
     rim = np.maximum(outer, -opening)
     sprite.paint(np.maximum(-sprite.box(38, 38, 4, y=2), outer), BLACK, 0.34, blur=7)
@@ -112,7 +101,7 @@ def _surround(scale: float) -> Sprite:
 
 
 def _card(scale: float, colour: Colour) -> Sprite:
-    sprite = Sprite(56, 56, scale)
+    sprite = Sprite(scale, 56)
     shape = sprite.box(32, 32, 5)
     sprite.paint(sprite.box(35, 35, 8, y=3), BLACK, 0.6, blur=13)
     sprite.paint(shape, colour)
@@ -121,6 +110,6 @@ def _card(scale: float, colour: Colour) -> Sprite:
 
 
 def _outline(scale: float, colour: Colour, width: float) -> Sprite:
-    sprite = Sprite(22, 22, scale)
+    sprite = Sprite(scale, 22)
     sprite.paint(abs(sprite.box(19, 19, 6)) - width / 2, colour)
     return sprite

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import (
     AMBER,
@@ -14,7 +15,6 @@ from mark1.panel.art.colours import (
     INK,
     NAVY,
     RUST,
-    STEEL,
     WHITE,
 )
 from mark1.panel.art.sprite import Field, Sprite, mix, polar
@@ -25,7 +25,8 @@ _SWING = math.radians(40)
 
 def meter(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     """Draw a meter whose needle stands between -1 and 1, and its reading in figures."""
-    (_edgewise if box.h < max(0.42 * box.w, 40) else _round)(canvas, box, deflection, figure)
+    draw = _edgewise if box.h < max(0.42 * box.w, 40) else _round
+    draw(canvas, box, deflection, figure)
 
 
 def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
@@ -36,7 +37,8 @@ def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     band = Box(min(x, x + swing), face.y, abs(swing), face.h)
     canvas.fill(band, AMBER if swing > 0 else BLUE, 0.6)
     if h >= 26 or not figure:  # on a small meter it would pass for a comma
-        canvas.put((x + swing, y), _edgewise_needle, h, bool(figure))
+        length = h * 0.26 - 5 if figure else face.h - 2  # a short one keeps clear of the figure
+        canvas.put((x + swing, face.bottom - 1 - length / 2), _needle, length)
     size = min(17, face.h * 0.84)
     if h < 30:  # a small meter has no room for larger text
         size /= canvas.layout.text_size
@@ -56,16 +58,10 @@ def _round(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     cover = h / 2 - _sill(h)
     at = box.centre[0], box.bottom - cover / 2 + 0.3
     if figure:
-        canvas.text(
-            figure,
-            at,
-            min(cover * 0.7, 20) / canvas.layout.text_size**0.5,
-            FILAMENT,
-            MIDDLE,
-            w - 20,
-        )
+        size = min(cover * 0.7, 20) / canvas.layout.text_size**0.5
+        canvas.text(figure, at, size, FILAMENT, MIDDLE, w - 20)
     else:
-        canvas.put(at, _zero_screw)
+        canvas.put(at, fittings.screw, 1.2)
 
 
 def _movement(w: float, h: float) -> tuple[float, float]:
@@ -80,7 +76,7 @@ def _sill(h: float) -> float:
 
 
 def _case(scale: float, w: float, h: float, rim: float) -> tuple[Sprite, Field]:
-    sprite = Sprite(w + 10, h + 10, scale)
+    sprite = Sprite(scale, w + 10, h + 10)
     case, face = sprite.box(w, h, rim + 2), sprite.box(w - 2 * rim, h - 2 * rim, rim * 0.6)
     sprite.paint(sprite.box(w, h, rim + 2, y=rim / 3), BLACK, 0.6, blur=5)
     sprite.paint(case, BAKELITE)
@@ -118,7 +114,7 @@ def _round_face(scale: float, w: float, h: float) -> Sprite:
 
 
 def _round_glass(scale: float, w: float, h: float) -> Sprite:
-    sprite, sill = Sprite(w + 10, h + 10, scale), _sill(h)
+    sprite, sill = Sprite(scale, w + 10, h + 10), _sill(h)
     face = sprite.box(w - 12, h - 12, 4)
     reflection = np.maximum(face, sprite.disc(w * 1.3, -w * 0.55, -w * 1.2 - h * 0.1))
     sprite.paint(reflection, WHITE, 0.1 - 0.36 * sprite.y / h)
@@ -130,16 +126,9 @@ def _round_glass(scale: float, w: float, h: float) -> Sprite:
 
 
 def _needle(scale: float, length: float) -> Sprite:
-    sprite = Sprite(12, length + 8, scale)
+    sprite = Sprite(scale, 12, length + 8)
     sprite.paint(sprite.line((2.5, 2 - length / 2), (2.5, length / 2), 2.6), BLACK, 0.16, blur=1.5)
-    sprite.paint(sprite.line((0, -length / 2), (0, length / 2), 1.8), INK)
-    return sprite
-
-
-def _zero_screw(scale: float) -> Sprite:
-    sprite = Sprite(10, 10, scale)
-    sprite.paint(sprite.disc(3.4), STEEL, 0.75 - sprite.y / 12)
-    sprite.paint(sprite.line((-2.6, 1), (2.6, -1), 1), BLACK)
+    sprite.paint(sprite.line((0, -length / 2), (0, length / 2), 2), INK)
     return sprite
 
 
@@ -164,13 +153,4 @@ def _edgewise_face(scale: float, w: float, h: float) -> Sprite:
             sprite.paint(sprite.line((x, foot - 1), (x, foot - 1 - length), 0.9), INK, 0.75)
         _signs(sprite, w / 2 - 14, 0, 3.2)
     sprite.paint(np.maximum(face, sprite.y + h / 8), WHITE, 0.2)
-    return sprite
-
-
-def _edgewise_needle(scale: float, h: float, short: bool) -> Sprite:
-    """Paint the needle. A short one keeps clear of the figure."""
-    sprite, foot = Sprite(12, h, scale), h / 2 - _edgewise_rim(h) - 1
-    top = h * 0.24 if short else -foot
-    sprite.paint(sprite.line((2, top), (2, foot), 2), BLACK, 0.2, blur=2)
-    sprite.paint(sprite.line((0, top), (0, foot), 2.2), INK)
     return sprite

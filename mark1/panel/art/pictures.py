@@ -1,4 +1,4 @@
-"""Pictures of cards, as dark ink on paper."""
+"""This module draws pictures of cards, as dark ink on paper."""
 
 import numpy as np
 import pygame
@@ -17,19 +17,11 @@ def draw_picture(canvas: Canvas, picture: Picture, box: Box) -> None:
     """Fit a grey picture or a retina to a square box."""
     rect = canvas.rect(box)
     side = max(rect.size)
-    pixels = (
-        picture
-        if picture.shape == (side, side) and picture.dtype != bool
-        else _fitted(picture, side)
-    )
-    surface = pygame.image.frombuffer(pixels.tobytes(), (side, side), "P")
+    if picture.shape != (side, side) or picture.dtype == bool:
+        picture = _fitted(picture, side)
+    surface = pygame.image.frombuffer(picture.tobytes(), (side, side), "P")
     surface.set_palette(_GREYS)
     canvas.surface.blit(surface, rect)
-
-
-def draw_scaled(canvas: Canvas, surface: pygame.Surface, box: Box) -> None:
-    rect = canvas.rect(box)
-    canvas.surface.blit(pygame.transform.smoothscale(surface, rect.size), rect)
 
 
 def _fitted(card: Picture, side: int) -> Picture:
@@ -40,5 +32,5 @@ def _fitted(card: Picture, side: int) -> Picture:
     image = Image.fromarray(card if np.median(card[:: 1 + len(card) // 32]) > 100 else ~card)
     image = ImageOps.pad(image, (side, side), Image.Resampling.BICUBIC, color=255)
     if max(card.shape) < 100:  # a few pixels, much enlarged: firm up their edges
-        image = image.point([min(max(4 * level - 400, 0), 255) for level in range(256)])
+        image = image.point(lambda level: 4 * level - 400)
     return np.asarray(image)

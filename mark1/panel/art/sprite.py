@@ -1,4 +1,7 @@
-"""Antialiased painting: a shape is each pixel's signed distance from its edge."""
+"""This module paints small pictures with smooth edges.
+
+A shape is an array that gives each pixel's distance from the shape's edge, negative inside it.
+"""
 
 import math
 from collections.abc import Sequence
@@ -16,20 +19,20 @@ Field = NDArray[Any]
 
 
 class Sprite:
-    """A transparent picture, `w` by `h` drawing units, with its origin in the middle."""
+    """A sprite is a transparent picture with its origin in the middle, square unless given `h`."""
 
-    def __init__(self, w: float, h: float, scale: float) -> None:
-        columns, rows = max(1, round(w * scale)), max(1, round(h * scale))
+    def __init__(self, scale: float, w: float, h: float | None = None) -> None:
+        columns, rows = max(1, round(w * scale)), max(1, round((h or w) * scale))
         self.scale = scale
         self.x = (np.arange(columns, dtype=np.float32)[None, :] - (columns - 1) / 2) / scale
         self.y = (np.arange(rows, dtype=np.float32)[:, None] - (rows - 1) / 2) / scale
         self._planes = np.zeros((4, rows, columns), np.float32)
 
     def disc(self, radius: float, x: float = 0, y: float = 0) -> Field:
-        return np.asarray(np.sqrt((self.x - x) ** 2 + (self.y - y) ** 2) - radius)
+        return np.sqrt((self.x - x) ** 2 + (self.y - y) ** 2) - radius
 
     def ring(self, radius: float, width: float) -> Field:
-        return np.asarray(abs(self.disc(radius)) - width / 2)
+        return abs(self.disc(radius)) - width / 2
 
     def box(self, w: float, h: float, corner: float, y: float = 0) -> Field:
         across, down = abs(self.x) - w / 2 + corner, abs(self.y - y) - h / 2 + corner
@@ -43,12 +46,12 @@ class Sprite:
         return self.line(polar(angle, near), polar(angle, far), width)
 
     def bearing(self) -> Field:
-        """Each pixel's angle, clockwise from straight up."""
-        return np.asarray(np.arctan2(self.x, -self.y))
+        """Return each pixel's angle, clockwise from straight up."""
+        return np.arctan2(self.x, -self.y)
 
     def arc(self, radius: float, width: float, start: float, end: float) -> Field:
         beyond = (abs(self.bearing() - (start + end) / 2) - abs(end - start) / 2) * radius
-        return np.asarray(np.maximum(self.ring(radius, width), beyond))
+        return np.maximum(self.ring(radius, width), beyond)
 
     def paint(self, shape: Field, colour: Colour, opacity: ArrayLike = 1, blur: float = 0) -> None:
         cover = np.clip(0.5 - shape / max(blur, 1 / self.scale), 0, 1)
@@ -59,7 +62,7 @@ class Sprite:
         self._planes += (paint - self._planes) * cover
 
     def bevel(self, shape: Field, width: float, light: float, dark: float) -> None:
-        """Light the edge of a shape from the upper left. Negative strengths make it a hollow."""
+        """Light the edge of a shape from the upper left."""
         down, across = np.gradient(shape, 1 / self.scale)
         facing = -(0.9 * down + 0.4 * across) * np.clip(1 + shape / width, 0, 1)
         self.paint(shape, (255, 252, 240), facing * light)
@@ -84,8 +87,8 @@ def mix(first: Colour, second: Colour, share: float) -> Colour:
 
 def stroke(
     points: Sequence[Point], width: float, colour: Colour, opacity: float
-) -> tuple[pygame.Surface, tuple[int, int]]:
-    """A smooth line through points given in pixels, and where its top left corner goes."""
+) -> tuple[pygame.Surface, list[int]]:
+    """Paint a smooth line through points given in pixels. Return it and its top left corner."""
     fine = 4 if width < 3 else 3
     path = np.array(points)
     corner = np.floor(path.min(axis=0) - width).astype(int)
@@ -96,4 +99,4 @@ def stroke(
     surface = pygame.Surface((columns, rows), pygame.SRCALPHA)
     surface.fill(colour)
     pygame.surfarray.pixels_alpha(surface)[:] = np.asarray(mask.reduce(fine)).T
-    return surface, (int(corner[0]), int(corner[1]))
+    return surface, corner.tolist()

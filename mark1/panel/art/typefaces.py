@@ -1,4 +1,4 @@
-"""The panel's own two typefaces, and the system's for a name in a script that they lack."""
+"""The panel has two typefaces of its own, and borrows the system's for letters that they lack."""
 
 import unicodedata
 from functools import cache, lru_cache
@@ -45,7 +45,7 @@ def font(file: Path, pixels: int, script: str | None = None) -> pygame.Font:
 
 
 def runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str]]:
-    """Text cut into pieces that one font can set."""
+    """Cut text into pieces, each of which one font can set."""
     needs = [_needs(letter, face.file) for letter in text]
     for place in range(1, len(text) - 1):
         if text[place] == " " and needs[place - 1] == needs[place + 1]:
@@ -58,7 +58,7 @@ def runs(text: str, face: Face, pixels: int) -> list[tuple[pygame.Font, str]]:
 
 @cache
 def _needs(letter: str, own: Path) -> tuple[Path, str | None]:
-    """The font that has this letter, and its script if that must be shaped."""
+    """Return the font that has this letter, and its script if that must be shaped."""
     script = _SHAPED.get(unicodedata.name(letter, "").partition(" ")[0])
     if not _has(own, letter):
         for name in _BORROWED.split():

@@ -27,7 +27,7 @@ def ask_for_card(state: PanelState) -> None:
         controller.fetch_card(name)
 
     def fetch_typed() -> None:
-        typed = (dialog.typed or "").strip()
+        typed = dialog.typed.strip()
         names = named_by(typed, classes)
         if len(names) != 1:
             raise Mark1Error("type the name of one class, or pick it")
@@ -39,6 +39,5 @@ def ask_for_card(state: PanelState) -> None:
         {"FETCH": fetch_typed, "CANCEL": state.dismiss},
         [Choice(name, partial(fetch, name)) for name in classes],
         columns=min(6, len(classes)),
-        typed="",
         prompt="The class's name",
     )

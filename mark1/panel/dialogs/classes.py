@@ -21,14 +21,14 @@ def ask_for_classes(state: PanelState, chosen: str | None = None) -> None:
     classes = state.controller.work.classes
 
     def new_name() -> str:
-        name = _tidied(dialog.typed or "")
+        name = _tidied(dialog.typed)
         if name in classes:
             raise Mark1Error(f"there is a class called {name} already")
         return name
 
     keys: dict[str, Action] = {
         "ADD": lambda: state.submit(Operator.add_class, new_name(), waiting=BUILDING),
-        "NEW SET": lambda: ask_for_new_classes(state, dialog.typed or ""),
+        "NEW SET": lambda: ask_for_new_classes(state, dialog.typed),
     }
     if chosen:
         keys = {
@@ -65,7 +65,7 @@ def _cost(state: PanelState) -> str:
 
 def ask_for_new_classes(state: PanelState, typed: str) -> None:
     def start() -> None:
-        text = dialog.typed or ""
+        text = dialog.typed
         parts = re.split(COMMAS, text)
         names = [_tidied(name) for name in (parts if parts[1:] else text.split()) if name.strip()]
         if len(names) < 2:

@@ -59,7 +59,6 @@ def ask_to_open(state: PanelState, folder: Path | None = None) -> None:
         _listing(here, pick, [*FileKind]),
         columns=2,
         rows=ROWS,
-        typed="",
         prompt="Or type a path",
     )
 
@@ -168,7 +167,7 @@ def warn_not_saved(state: PanelState, failure: Mark1Error) -> None:
 
 
 def _typed_path(dialog: Dialog, folder: Path) -> Path:
-    if not (typed := (dialog.typed or "").strip()):
+    if not (typed := dialog.typed.strip()):
         raise Mark1Error("pick a file or type its name first")
     return Path(os.path.normpath(folder / os.path.expanduser(typed)))  # noqa: PTH111
 

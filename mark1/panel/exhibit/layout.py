@@ -11,13 +11,11 @@ class ExhibitLayout(Layout):
     @property
     def pad(self) -> Box:
         """The pad's place. It has the camera's plate to itself."""
-        plate = self.plates["camera"]
-        return plate.part(16, 42, plate.w - 32, plate.h - 58).square()
+        return self.plates["camera"].trim(16, 42, 16, 16).square()
 
     @property
     def photocells(self) -> Box:
-        plate = self.plates["retina"]
-        return plate.part(20, 44, plate.w - 40, plate.h - 62).square()
+        return self.plates["retina"].trim(20, 44, 20, 18).square()
 
 
 @cache

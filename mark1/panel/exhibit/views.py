@@ -1,7 +1,7 @@
 """These are the panel's views, with only the controls that a visitor may have, and a few more."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 
 from mark1.operating.controller import ControllerState
@@ -10,7 +10,7 @@ from mark1.panel.art import materials
 from mark1.panel.art.canvas import LEFT, MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, CRINKLE, GLASS, INK, IVORY, PAPER, RUST, WHITE
 from mark1.panel.art.typefaces import LEGEND, NAMEPLATE
-from mark1.panel.controls import DARK, Action, Control, Hotspot, Key, Pager
+from mark1.panel.controls import DARK, Action, Control, Key
 from mark1.panel.layout import Box, Layout
 from mark1.panel.state import PanelState
 from mark1.panel.views.bay import BayView
@@ -40,35 +40,24 @@ class ShownRetina(Untouchable, RetinaView):
 
 
 class ShownBay(Untouchable, BayView):
-    def _pagers(self) -> list[Pager]:
-        feeding, bank = super()._pagers()
-        return [feeding._replace(box=bank.box)]
+    """The bay says whose knobs it shows, but has no arrows with which to choose."""
+
+    def draw(self, canvas: Canvas) -> None:
+        super().draw(canvas)
+        if self.selection.shared:
+            canvas.label(self._feeding(), self._line.part(-143, 0, 110, 28), 13.5, IVORY, MIDDLE)
+
+    def _pagers_width(self) -> float:
+        return 186 if self.selection.shared else 0
 
 
 class ShownMagnifier(Untouchable, MagnifierView):
-    def _pager(self) -> Pager:
-        return super()._pager()._replace(pages=1)
+    """The magnifier has no keys, and its knobs cannot be turned."""
 
 
 class PadOnly(CameraView):
     def controls(self) -> list[Control]:
         return [PadControl("pad", self.layout.pad, "", self.state)]
-
-
-@dataclass
-class RoomyKey(Hotspot):
-    """A small key that answers to a touch anywhere round it."""
-
-    key: Control
-
-    def release(self) -> None:
-        self.key.release()
-
-    def look(self) -> object:
-        return self.key.look()
-
-    def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
-        self.key.draw(canvas, hover, down)
 
 
 class TeachOnly(ResponsesView):
@@ -83,15 +72,15 @@ class TeachOnly(ResponsesView):
     def engrave(self, canvas: Canvas) -> None:
         super().engrave(canvas)
         if self.push_keys():
-            at = self.box.right - 22, self.box.y + 21
-            canvas.text(self.words("responses.hint"), at, 13, IVORY, RIGHT, 180)
+            canvas.label(self.words("responses.hint"), self.corner(180), 13, IVORY, RIGHT)
 
     def controls(self) -> list[Control]:
         keys, pushes = self.teach_keys(), self.push_keys()
-        if pushes or self.controller.machine.settings.code == "binary":
+        if pushes or self.machine.settings.code == "binary":
             return [*keys, *pushes]
         pairs = zip(keys, self._places[0], strict=True)
-        return [RoomyKey(key.id, station.box, "", key.activate, key) for key, station in pairs]
+        # The keys are small, so each answers to a touch on its meter or lamp too.
+        return [replace(key, box=station.box, face=key.box) for key, station in pairs]
 
 
 class ShownReadout(ReadoutView):
@@ -103,15 +92,14 @@ class ShownReadout(ReadoutView):
 
 
 class LargeExplanation(ExplanationView):
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         self.sheet, foot = self.box.inset(24, 16).column(0, 50, gap=12)
         lamps, *self.keys = foot.row(0, 130, 130, 190, gap=8)
         self.lamps = lamps._replace(w=260)
 
 
 class TitleView(View):
-    """The machine's name, with the ABOUT key and, if there are several languages, one for each."""
+    """The title has the machine's name, with the ABOUT key and a key for each language."""
 
     plate = "title"
     paint = NameStripView.paint
@@ -147,7 +135,7 @@ class TitleView(View):
 
 
 class AboutView(View):
-    """The card that says who built the machine, how it learned, and why it matters."""
+    """This card says who built the machine, how it learned, and why it matters."""
 
     plate = "about"
     dimmed = False
@@ -165,7 +153,7 @@ class AboutView(View):
             canvas.text(title, heading.at(0, 0.5), 20, RUST, LEFT, heading.w, LEGEND)
             canvas.paragraph(self.words(f"about.{topic}"), words, 19, INK)
         note = sentence("about.note")
-        if len(self.controller.machine.potentiometers) > KNOBS_1960:
+        if len(self.machine.potentiometers) > KNOBS_1960:
             note += sentence("about.larger")
         canvas.paragraph(self.words.line(note), foot.row(0, 216)[0], 14, IVORY, 0.5)
 
@@ -193,7 +181,7 @@ class KeysView(View):
 
     def engrave(self, canvas: Canvas) -> None:
         for name, (_, below) in zip(self._actions, self._places, strict=True):
-            canvas.text(self.words(f"keys.{name}_note"), below.centre, 14, IVORY, MIDDLE, below.w)
+            canvas.label(self.words(f"keys.{name}_note"), below, 14, IVORY, MIDDLE)
 
     def controls(self) -> list[Control]:
         keys: list[Control] = []
@@ -206,7 +194,7 @@ class KeysView(View):
 
 
 class InvitationView(View):
-    """Lies over the keys during the demonstration."""
+    """The invitation lies over the keys during the demonstration."""
 
     plate = "keys"
     paint = CRINKLE

@@ -8,10 +8,8 @@ from mark1.operating.wording import response_name
 from mark1.panel.art import faults, fittings, materials
 from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, BLACK, BLUE, BRASS, CRINKLE, DIM, IVORY, WHITE
-from mark1.panel.controls import Control, Pager
-from mark1.panel.layout import Box, Layout
+from mark1.panel.controls import Control, pager
 from mark1.panel.motion import to_turn
-from mark1.panel.state import PanelState
 from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.magnifier import MagnifierView
 from mark1.panel.views.view import GLOWS, Filaments, View
@@ -30,14 +28,18 @@ class BayView(View):
         "one that has just turned. Drag one to turn it yourself; right-click to knock it out.",
     )
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
-        self._grid = knob_grid(layout.modules)
+    def prepare(self) -> None:
+        self._grid = knob_grid(self.layout.modules)
+        # The caption lies beside the heading, or under it where the plate is narrow.
+        if self._grid.box.y - self.box.y < 50:
+            self._line = self.corner(self.box.w - 386, 134)
+        else:
+            self._line = self.box.part(16, 39, self.box.w - 38, 28)
         self.turns = np.zeros(0)  # where the knobs stand, on their way to the real values
         self._firing, self._motors = Filaments(), Filaments(fade=0.3)
 
     def markings(self) -> object:
-        return len(self.selection.units), np.flatnonzero(np.diff(self.selection.runs)).tolist()
+        return self.selection.run_edges
 
     def engrave(self, canvas: Canvas) -> None:
         self.heading(canvas, self.words("bay.heading"), 3)
@@ -45,13 +47,13 @@ class BayView(View):
         for module in grid.modules:
             materials.chassis(canvas, module)
         # Where a run of units ends within a row, mark the place.
-        for slot in np.flatnonzero(np.diff(self.selection.runs)) + 1:
+        for slot in self.selection.run_edges[1:-1]:
             if slot % (8 * grid.columns):
                 jog = slot % 2 - 0.5
                 path = np.array([(jog, -0.57), (jog, 0.5), (-0.5, 0.5), (-0.5, 1.57)])
                 canvas.line(grid.centres[slot - slot % 2] + path * grid.pitch, 2, BRASS)
         knobs = canvas.zoomed(grid.zoom)
-        knobs.stamp(knobs.sprite(fittings.pot, 0.0), grid.centres[: len(self.selection.units)])
+        knobs.stamp(grid.centres[: len(self.selection.units)], fittings.pot, 0.0)
         for way in range(-ANGLES, ANGLES + 1):  # paint them now, and not in the middle of a run
             for lit in (False, True):
                 knobs.sprite(fittings.pointer, way / ANGLES, lit)
@@ -59,12 +61,12 @@ class BayView(View):
     def controls(self) -> list[Control]:
         return [
             Knobs("bay", self._grid.box, "", self.selection, self._grid),
-            *(key for pager in self._pagers() for key in pager.arrows()),
-            MagnifierView.key(self.selection, self.box.part(-122, 7, 100, 28)),
+            *self._pagers(),
+            MagnifierView.key(self.selection, self.corner(100)),
         ]
 
     def update(self, seconds: float) -> object:
-        selection, snapshot = self.selection, self.controller.snapshot
+        selection, snapshot = self.selection, self.snapshot
         machine, units = snapshot.machine, selection.units
         knobs = selection.owners, units
         values, turned = snapshot.knobs(*knobs), snapshot.turned[knobs]
@@ -84,12 +86,12 @@ class BayView(View):
             self._marks,
             machine.dead_units[units],
         )
-        pointed = selection.cell, selection.slot, selection.on_knob
-        captions = [pager.caption for pager in self._pagers()]
-        return [array.tobytes() for array in arrays], pointed, captions, self._caption()
+        pointed = selection.cell, selection.slot, selection.on_knob, selection.r_unit
+        return [array.tobytes() for array in arrays], pointed, self._caption()
 
     def draw(self, canvas: Canvas) -> None:
-        self._draw_heading(canvas)
+        line = self._line.trim(right=self._pagers_width())
+        canvas.label(self._caption(), line, 13, IVORY if self._marks.any() else DIM, RIGHT)
         canvas, selection = canvas.zoomed(self._grid.zoom), self.selection
         units, levels = selection.units, [glow / GLOWS for glow in range(GLOWS + 1)]
         centres = self._grid.centres[: len(units)]
@@ -106,43 +108,31 @@ class BayView(View):
         ]
         canvas.scatter(pointers, which, centres)
         self._draw_oddities(canvas, centres)
-        marks = [(self._marks[up], canvas.sprite(fittings.turned, bool(up))) for up in (0, 1)]
-        marks.append((self.controller.machine.dead_units[units], canvas.sprite(fittings.cross)))
+        if selection.cell is None and "plugboard" in self.layout.plates:  # which shows that knob
+            chosen = centres[min(selection.slot, len(units) - 1)]
+            canvas.put(chosen, fittings.ring, 13.5, 2 if selection.on_knob else 1, WHITE)
+        for up, marked in enumerate(self._marks):
+            canvas.stamp(centres[marked], fittings.turned, bool(up))
+        canvas.stamp(centres[self.machine.dead_units[units]], fittings.cross)
         if selection.cell is not None:
             excited, inhibited = selection.fed()
-            marks.append((excited[units], canvas.sprite(fittings.flag, AMBER, True)))
-            marks.append((inhibited[units], canvas.sprite(fittings.flag, BLUE, False)))
-        elif "plugboard" in self.layout.plates:  # which shows the chosen one
-            chosen = tuple(centres[min(selection.slot, len(units) - 1)])
-            canvas.put(chosen, fittings.ring, 13.5, 2 if selection.on_knob else 1, WHITE)
-        for marked, sprite in marks:
-            canvas.stamp(sprite, centres[marked])
+            canvas.stamp(centres[excited[units]], fittings.flag, AMBER, True)
+            canvas.stamp(centres[inhibited[units]], fittings.flag, BLUE, False)
 
     def _draw_oddities(self, canvas: Canvas, centres: NDArray[np.float64]) -> None:
         """Mark faulty motors, and each knob that feeds another R-unit than its neighbours."""
-        machine, owners = self.controller.machine, self.selection.owners
+        machine, owners = self.machine, self.selection.owners
         if machine.settings.stuck_motors or machine.settings.motor_spread:
             speeds = machine.potentiometers.motor_speeds[self.selection.units, owners] / FULL_SPEED
             stuck, slow = speeds == 0, (speeds > 0) & bool(machine.settings.motor_spread)
             bars = [canvas.sprite(faults.speed_bar, tenths / 10) for tenths in range(11)]
             canvas.scatter(bars, np.rint(10 * speeds[slow]).astype(int), centres[slow])
-            canvas.stamp(canvas.sprite(faults.seized), centres[stuck])
+            canvas.stamp(centres[stuck], faults.seized)
         for slot in np.flatnonzero(owners != self.selection.runs):
-            at, name = (
-                tuple(centres[slot] + 7 * self._grid.zoom),
-                response_name(machine, owners[slot]),
-            )
+            at, name = centres[slot] + 7 * self._grid.zoom, response_name(machine, owners[slot])
             canvas.put(at, fittings.plug, 6, BRASS, False)
             tag = name[:1] if machine.settings.code == "one-hot" else str(owners[slot] + 1)
             canvas.text(tag, at, 10 * self._grid.zoom, BLACK, MIDDLE, 11)
-
-    def _draw_heading(self, canvas: Canvas) -> None:
-        line, pagers = self._line, [pager for pager in self._pagers() if pager.pages > 1]
-        for pager in pagers:
-            pager.draw(canvas)
-        right = pagers[0].box.x - 10 if pagers else line.right
-        colour = IVORY if self._marks.any() else DIM
-        canvas.text(self._caption(), (right, line.centre[1]), 13, colour, RIGHT, right - line.x)
 
     def _caption(self) -> str:
         """Count the triangles in view if there are any, and otherwise the knobs."""
@@ -155,31 +145,23 @@ class BayView(View):
             return self.words("bay.some", shown=shown, knobs=knobs)
         return self.words("bay.firing", knobs=knobs, firing=int(controller.snapshot.firing.sum()))
 
-    @property
-    def _line(self) -> Box:
-        """The place of the caption: beside the heading, or under it where the plate is narrow."""
-        if self._grid.box.y - self.box.y < 50:
-            return self.box.part(252, 7, self.box.w - 386, 28)
-        return self.box.part(16, 39, self.box.w - 38, 28)
+    def _feeding(self) -> str:
+        return self.words("bay.feeding", name=response_name(self.machine, self.selection.r_unit))
 
-    def _pagers(self) -> list[Pager]:
-        machine, selection = self.controller.machine, self.selection
-        _, feeding, bank = self._line.row(0, 164, 176, gap=8)
-        return [
-            Pager(
-                "r-unit",
-                feeding if selection.banks > 1 else bank,
-                self.words("bay.feeding", name=response_name(machine, selection.r_unit)),
-                "Each R-unit has potentiometers of its own. Choose whose to see.",
-                selection.watch_next,
-                machine.r_units if machine.feeds is None else 1,
-            ),
-            Pager(
-                "bank",
-                bank,
-                f"Bank {selection.bank + 1} of {selection.banks}",
-                "The bay shows 512 A-units at a time. (Page Up, Page Down)",
-                selection.page,
-                selection.banks,
-            ),
-        ]
+    def _pagers_width(self) -> float:
+        """Return how much of the caption's line the pagers take."""
+        arrows = self._pagers()
+        return self._line.right - arrows[0].box.x + 10 if arrows else 0
+
+    def _pagers(self) -> list[Control]:
+        """Return the arrows that choose an R-unit and a bank, where there is a choice."""
+        selection = self.selection
+        _, first, last = self._line.row(0, 164, 176, gap=8)
+        caption = f"Bank {selection.bank + 1} of {selection.banks}"
+        tip = "The bay shows 512 A-units at a time. (Page Up, Page Down)"
+        banks = pager("bank", last, caption, tip, selection.page, selection.banks)
+        if not selection.shared or self.machine.r_units == 1:
+            return banks
+        box = first if banks else last
+        tip = "Each R-unit has potentiometers of its own. Choose whose to see."
+        return pager("r-unit", box, self._feeding(), tip, selection.watch_next) + banks

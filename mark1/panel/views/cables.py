@@ -1,5 +1,6 @@
 """Cables run from the bay to the meters, over whatever plates are on their way."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,17 +24,16 @@ class Cable(NamedTuple):
 
 def routes(layout: Layout, selection: Selection) -> list[Cable]:
     stations, _ = arrange(layout.meters, selection.controller.work)
-    owners, modules, cables = selection.runs, layout.modules, []
-    for r_unit in np.unique(owners):
-        first, last = np.flatnonzero(owners == r_unit)[[0, -1]]
-        cell, meter, lamp, keys = stations[r_unit]
+    runs, modules, cables = selection.runs, layout.modules, []
+    for first, last in pairwise(selection.run_edges):
+        cell, meter, lamp, keys = stations[runs[first]]
         direct = cell.x == layout.meters.x  # or else it runs under the meters on its way
         end = (
             (min(part.x for part in (meter, lamp, *keys)) + 2, meter.centre[1])
             if direct
             else (meter.x + 8, cell.bottom + 3)
         )
-        top, bottom = (modules.y + modules.h * int(slot) / BANK for slot in (first, last + 1))
+        top, bottom = (modules.y + modules.h * slot / BANK for slot in (first, last))
         cables.append(Cable(top, bottom, end))
     return cables
 
@@ -56,9 +56,9 @@ def draw(canvas: Canvas, cables: list[Cable]) -> None:
     for top, bottom, end in cables:
         middle, gap = (top + bottom) / 2, min(3, (bottom - top) / 4)
         top, bottom = top + gap, bottom - gap
-        canvas.line([(x - 5, top), (x, top), (x, bottom), (x - 5, bottom)], 1.8, BRASS, still=True)
+        canvas.line([(x - 5, top), (x, top), (x, bottom), (x - 5, bottom)], 1.8, BRASS)
         path = np.vstack([np.column_stack([across, middle + bend * (end[1] - middle)]), end])
-        canvas.line(np.add(path, (1, 2)), 5, BLACK, 0.4, still=True)
-        canvas.line(path, 4, (120, 92, 48), still=True)
-        canvas.line(np.add(path, (0, -0.6)), 1.8, BRASS, still=True)
+        canvas.line(np.add(path, (1, 2)), 5, BLACK, 0.4)
+        canvas.line(path, 4, (120, 92, 48))
+        canvas.line(np.add(path, (0, -0.6)), 1.8, BRASS)
         canvas.put((x + 2, middle), fittings.plug, 5, BRASS)

@@ -12,7 +12,7 @@ from mark1.panel.art.pictures import draw_picture
 from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.controls import DARK, Control, Key
 from mark1.panel.dialogs.cards import ask_for_card
-from mark1.panel.layout import Box, Layout
+from mark1.panel.layout import Box
 from mark1.panel.state import PanelState
 from mark1.panel.views.view import View
 from mark1.reading import UNREAD
@@ -48,9 +48,8 @@ class CameraView(View):
     )
     _painter = StrokePainter(1)
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
-        self._pad = layout.pad
+    def prepare(self) -> None:
+        self._pad = self.layout.pad
 
     def engrave(self, canvas: Canvas) -> None:
         self.heading(canvas, self.words("camera.heading"), 1)
@@ -86,20 +85,15 @@ class CameraView(View):
         ]
 
     def update(self, seconds: float) -> object:
-        controller = self.controller
-        return (
-            controller.pad.version,
-            controller.card,
-            controller.reader.text,
-            controller.reader.place,
-        )
+        reader = self.controller.reader
+        return self.controller.pad.version, self.controller.card, reader.text, reader.place
 
     def draw(self, canvas: Canvas) -> None:
         pad, card = self.controller.pad, self.controller.card
         if card:
             canvas.fill(self._pad, PAPER)
             top = 34 if self.controller.rehearsing else 6
-            draw_picture(canvas, card.picture, self._pad.column(top, 0, 26)[1].square())
+            draw_picture(canvas, card.picture, self._pad.trim(0, top, 0, 26).square())
         else:
             if self._painter.side != (side := max(canvas.rect(self._pad).size)):
                 self._painter = StrokePainter(side)
@@ -110,14 +104,8 @@ class CameraView(View):
             canvas.text(self.words("camera.rehearsing"), band.centre, 17, INK, MIDDLE, face=LEGEND)
         materials.surround(canvas, self._pad)
         if card:
-            canvas.text(
-                self.words(f"camera.{card.origin}", label=card.label),
-                self._pad.at(0.5, 0.95),
-                14,
-                FADED,
-                MIDDLE,
-                280,
-            )
+            caption = self.words(f"camera.{card.origin}", label=card.label)
+            canvas.text(caption, self._pad.at(0.5, 0.95), 14, FADED, MIDDLE, 280)
         elif pad.blank:
             classes = self.controller.work.classes
             key = "camera.try" if len(classes) <= 4 else "camera.try_any"
@@ -136,7 +124,7 @@ class CameraView(View):
             box = Box(*pad.at(left, top), (right - left) * pad.w, (bottom - top) * pad.h).inset(-2)
             colour, width = (RUST, 2.4) if place == latest else (NAVY, 1)
             corners = [box.at(*corner) for corner in [(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]]
-            canvas.line(corners, width, colour, still=True)
+            canvas.line(corners, width, colour)
             label, size = text.page.characters[place].label, min(20, max(box.h / 2, 9))
             above = box.centre[0], max(box.y - 0.7 * size, pad.y + 0.7 * size)
             canvas.text(UNREAD if label is None else str(label), above, size, colour, MIDDLE)

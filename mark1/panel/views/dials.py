@@ -35,16 +35,23 @@ class DialsView(LargeView):
     settings: Sequence[Setting]
     top = 0  # the room that is left above the dials
 
+    def prepare(self) -> None:
+        super().prepare()
+        room = self.room.trim(top=self.top).inset(-4)
+        columns = 2 if room.w > room.h else 1
+        places = room.grid(columns, -(-len(self.settings) // columns), gap=5)
+        self._places = list(zip(self.settings, places, strict=False))
+
     def engrave(self, canvas: Canvas) -> None:
         super().engrave(canvas)
-        for setting, place in self._places():
+        for setting, place in self._places:
             materials.chassis(canvas, place)
             for painter in setting.sample:
                 canvas.zoomed(1.3).put((place.right - 27, place.centre[1]), painter)
 
     def controls(self) -> list[Control]:
         controls = super().controls()
-        for setting, place in self._places():
+        for setting, place in self._places:
             value, values = self.value(setting.name), self.values(setting)
             if value not in values:
                 values = sorted([*values, value], key=lambda v: (isinstance(v, str), v))
@@ -57,9 +64,9 @@ class DialsView(LargeView):
         return super().update(seconds), self.controller.work.plain
 
     def draw(self, canvas: Canvas) -> None:
-        for setting, place in self._places():
-            words = place.part(84, 0, place.w - (136 if setting.sample else 96), place.h)
-            words = words.inset(0, max(5, words.h / 2 - 54))
+        for setting, place in self._places:
+            margin = max(5, place.h / 2 - 54)
+            words = place.trim(84, margin, 52 if setting.sample else 12, margin)
             heading, rest = words.column(min(30, words.h * 0.36), 0)
             canvas.legend(setting.legend, heading.at(0, 0.5), 14, room=heading.w / 2)
             reading = self.reading(setting)
@@ -72,7 +79,7 @@ class DialsView(LargeView):
                 canvas.text(line, row.at(0, 0.4), 14, colour, room=row.w)
 
     def value(self, name: str) -> Any:
-        return getattr(self.controller.machine.settings, name)
+        return getattr(self.machine.settings, name)
 
     def values(self, setting: Setting) -> list[Any]:
         return [*setting.values]
@@ -82,12 +89,6 @@ class DialsView(LargeView):
 
     def change(self, name: str, value: Any) -> None:
         self.controller.submit(partial(Operator.change, **{name: value}))
-
-    def _places(self) -> list[tuple[Setting, Box]]:
-        room = self.room.part(0, self.top, self.room.w, self.room.h - self.top).inset(-4)
-        columns = 2 if room.w > room.h else 1
-        places = room.grid(columns, -(-len(self.settings) // columns), gap=5)
-        return list(zip(self.settings, places, strict=False))
 
 
 class SettingsView(DialsView):
@@ -142,7 +143,7 @@ class SettingsView(DialsView):
         return usual.get(value := super().value(name), value)
 
     def values(self, setting: Setting) -> list[Any]:
-        wires = self.controller.machine.settings
+        wires = self.machine.settings
         if setting.name == "threshold":  # only those at which a unit can both fire and not fire
             return [n for n in setting.values if -wires.inhibitory < n <= wires.excitatory]
         return super().values(setting)
@@ -226,7 +227,7 @@ class ServiceView(DialsView, ScoredView):
 
     def controls(self) -> list[Control]:
         sound: dict[str, Any] = {setting.name: 0 for setting in self.settings}
-        box, tip = self.box.part(-240, 7, 112, 28), "Turn every dial back to off."
+        box, tip = self.corner(112, 128), "Turn every dial back to off."
         action = partial(self.controller.submit, partial(Operator.change, **sound))
         return [*super().controls(), Key("mend", box, tip, action, "MEND ALL")]
 
@@ -235,7 +236,7 @@ class ServiceView(DialsView, ScoredView):
         self.draw_score(canvas)
 
     def value(self, name: str) -> Any:
-        machine = self.controller.machine
+        machine = self.machine
         if name == "dead_units" and not machine.settings.dead_units:
             return float(machine.dead_units.mean())  # those that were knocked out one by one
         return super().value(name)

@@ -6,16 +6,15 @@ from mark1.panel.art.canvas import RIGHT, Canvas
 from mark1.panel.art.colours import FADED, INK, IVORY, PAPER, RUST
 from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.controls import Control, Key
-from mark1.panel.layout import Box, Layout
-from mark1.panel.state import PanelState
+from mark1.panel.layout import Box
 from mark1.panel.views.view import View
 
 
 class ExplanationView(View):
     plate = "explanation"
+    dimmed = False
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         self.sheet, foot = self.box.inset(24, 20).column(0, 42, gap=14)
         spare, *self.keys = foot.row(0, 84, 84, 120, gap=6)
         self.lamps = spare._replace(w=min(260, spare.w - 14))
@@ -23,10 +22,6 @@ class ExplanationView(View):
     @property
     def wanted(self) -> bool:
         return self.controller.stage is not None
-
-    @property
-    def dimmed(self) -> bool:
-        return False
 
     def engrave(self, canvas: Canvas) -> None:
         materials.window(canvas, self.sheet, PAPER)
@@ -60,5 +55,5 @@ def write_card(canvas: Canvas, sheet: Box, title: str, number: str, text: str) -
     """Write on a card of EXPLAIN or of the tour."""
     heading, words = sheet.inset(22, 10).column(32, 0)
     canvas.text(title, heading.at(0, 0.5), 17, RUST, face=LEGEND)
-    canvas.text(number, heading.at(1, 0.5), 15, FADED, RIGHT)
+    canvas.label(number, heading, 15, FADED, RIGHT)
     canvas.paragraph(text, words, 24 if words.h < 200 else 30, INK, 0.3)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from mark1.panel.art.canvas import MIDDLE, Canvas
-from mark1.panel.art.colours import CRINKLE, DIM
+from mark1.panel.art.canvas import Canvas
+from mark1.panel.art.colours import CRINKLE
 from mark1.panel.controls import Control, Key
 from mark1.panel.layout import Box
 from mark1.panel.selection import Selection
@@ -30,19 +30,11 @@ class LargeView(View):
     @property
     def room(self) -> Box:
         """The part of the plate that lies below the heading."""
-        return self.box.part(20, 46, self.box.w - 40, self.box.h - 66)
+        return self.box.trim(20, 46, 20, 20)
 
     def engrave(self, canvas: Canvas) -> None:
         self.heading(canvas, self.title)
 
-    def notice(self, canvas: Canvas, text: str) -> None:
-        """Write a line in the place of what cannot be shown."""
-        canvas.text(text, self.room.centre, 17, DIM, MIDDLE, self.room.w)
-
     def controls(self) -> list[Control]:
         close = partial(self.selection.open_or_close, self.name)
-        return [
-            Key(
-                "close", self.box.part(-122, 7, 100, 28), "Back to the knobs. (Esc)", close, "CLOSE"
-            )
-        ]
+        return [Key("close", self.corner(100), "Back to the knobs. (Esc)", close, "CLOSE")]

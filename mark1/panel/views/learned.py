@@ -19,10 +19,8 @@ from mark1.operating.examination import favourites
 from mark1.operating.work import Work
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, BLACK, BLUE, DIM, GLASS, INK, IVORY, PAPER, Colour
-from mark1.panel.art.pictures import draw_scaled
-from mark1.panel.controls import Control, Hotspot, Pager
-from mark1.panel.layout import Box, Layout
-from mark1.panel.state import PanelState
+from mark1.panel.controls import Control, Hotspot, pager
+from mark1.panel.layout import Box
 from mark1.panel.views.large_view import LargeView
 
 PIXELS = 440  # along the side of all the tiles together, before they are scaled to the screen
@@ -38,20 +36,16 @@ class LearnedView(LargeView):
     name, title = "learned", "LEARNED"
     tip = "See what each class has learned, as a picture on the retina. (Ctrl+L)"
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
-        self._latest: BackgroundValue[list[_Tile]] = BackgroundValue()
+    def prepare(self) -> None:
+        self.background: BackgroundValue[list[_Tile]] = BackgroundValue()
         self.enlarged: int | None = None
-
-    def settle(self) -> None:
-        self._latest.finish(None)
 
     def update(self, seconds: float) -> object:
         work = self.controller.work
         pixels = round(PIXELS / len(work.classes) ** 0.5 * (1 if self.enlarged is None else 2))
         paint = partial(_tiles, self.controller.operator.loader, work, pixels)
-        self._latest.follow((work.machine, work.source, pixels), paint, seconds)
-        return self._latest.value, self.enlarged
+        self.background.follow((work.machine, work.source, pixels), paint, seconds)
+        return self.background.value, self.enlarged
 
     def controls(self) -> list[Control]:
         controls = super().controls()
@@ -59,18 +53,19 @@ class LearnedView(LargeView):
             tip = "Enlarge." if self.enlarged is None else "Back to all the classes."
             action = partial(setattr, self, "enlarged", number if self.enlarged is None else None)
             controls.append(Hotspot(f"tile {number}", box, tip, action))
-        return controls + self._pager().arrows()
+        return controls + self._pager()
 
     def draw(self, canvas: Canvas) -> None:
-        if not (tiles := self._latest.value):
-            return self.notice(canvas, "Looking through the cards…" if tiles is None else _NOTHING)
-        self._pager().draw(canvas)
+        if not (tiles := self.background.value):
+            notice = "Looking through the cards…" if tiles is None else _NOTHING
+            return canvas.label(notice, self.room, 17, DIM, MIDDLE)
         for number, box in self._places():
             name, pictures = tiles[number]
             squares = box.grid(len(pictures), gap=2)
             side = squares[0].w
             for picture, square in zip(pictures, squares, strict=True):
-                draw_scaled(canvas, picture, square._replace(h=side))
+                rect = canvas.rect(square._replace(h=side))
+                canvas.surface.blit(pygame.transform.smoothscale(picture, rect.size), rect)
             if box.h > side:
                 below, size = box.at(0.5, 0.5 + side / box.h / 2), (box.h - side) * 0.7
                 canvas.text(name, below, size, IVORY, MIDDLE, box.w)
@@ -82,14 +77,14 @@ class LearnedView(LargeView):
             lines = ["For each class, the mean of the cards that it answers most strongly."]
         rows = self.room.part(0, -32, self.room.w, 40).grid(1, len(lines))
         for line, box in zip(lines, rows, strict=True):
-            canvas.text(line, box.centre, 14, DIM, MIDDLE, box.w)
+            canvas.label(line, box, 14, DIM, MIDDLE)
 
     def _places(self) -> list[tuple[int, Box]]:
         """Return the number and place of each tile in view: its pictures, over its name."""
-        if not (tiles := self._latest.value):
+        if not (tiles := self.background.value):
             return []
         count, across = len(tiles), len(tiles[0].pictures)
-        room = self.room._replace(h=self.room.h - 36)
+        room = self.room.trim(bottom=36)
         numbers = range(count) if self.enlarged is None else [self.enlarged % count]
         foot = 30 if len(numbers) <= 8 else 18
 
@@ -100,23 +95,20 @@ class LearnedView(LargeView):
 
         columns = max(range(1, 10), key=side)
         cells = room.grid(columns, -(-len(numbers) // columns))
+        size = across * (side(columns) + 2) - 2, side(columns) + foot
         return [
-            (
-                number,
-                Box.around(cell.centre, across * (side(columns) + 2) - 2, side(columns) + foot),
-            )
-            for number, cell in zip(numbers, cells, strict=False)
+            (n, Box.around(cell.centre, *size)) for n, cell in zip(numbers, cells, strict=False)
         ]
 
-    def _pager(self) -> Pager:
-        number, count = self.enlarged or 0, len(self._latest.value or ())
-        return Pager(
+    def _pager(self) -> list[Control]:
+        if (number := self.enlarged) is None or not (tiles := self.background.value):
+            return []
+        return pager(
             "tile",
-            self.box.part(-292, 7, 160, 28),
-            f"{number % max(count, 1) + 1} of {count}",
+            self.corner(160, 132),
+            f"{number % len(tiles) + 1} of {len(tiles)}",
             "Another class.",
             lambda way: setattr(self, "enlarged", number + way),
-            0 if self.enlarged is None else count,
         )
 
 
@@ -160,8 +152,7 @@ def _glow(weights: NDArray[np.float64], shape: NDArray[np.float64]) -> NDArray[n
 
 
 def _surface(colours: NDArray[np.float64]) -> pygame.Surface:
-    data = colours.clip(0, 255).astype(np.uint8).tobytes()
-    return pygame.image.frombytes(data, (len(colours), len(colours)), "RGB")
+    return pygame.surfarray.make_surface(colours.clip(0, 255).astype(int).swapaxes(0, 1))
 
 
 def _tinted(levels: NDArray[np.float64], none: Colour, full: Colour) -> NDArray[np.float64]:

@@ -15,21 +15,16 @@ from mark1.panel.art import fittings, materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, BLUE, DIM, FADED, GLASS, IVORY, WHITE
 from mark1.panel.art.lettering import width
-from mark1.panel.art.typefaces import PROSE
-from mark1.panel.controls import Control, Key, Pager
-from mark1.panel.layout import Box, Layout
+from mark1.panel.controls import Control, Key, pager
+from mark1.panel.layout import Box
 from mark1.panel.motion import to_turn
-from mark1.panel.state import PanelState
 from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.large_view import LargeView
 from mark1.panel.views.stations import lamp_marks
 
 ZOOM, PITCH, ROW_HEIGHT = 2.3, 78, 104
-CLOSE_UPS = (
-    ExplanationStage.ADDING,
-    ExplanationStage.MOTORS,
-    ExplanationStage.SUMS,
-)  # which open this view
+# These stages of an explanation open this view.
+CLOSE_UPS = ExplanationStage.ADDING, ExplanationStage.MOTORS, ExplanationStage.SUMS
 
 
 class _Row(NamedTuple):
@@ -58,8 +53,7 @@ class MagnifierView(LargeView):
     name, title = "magnify", "MAGNIFY"
     tip = "See the knobs of the firing units from close by, with their values. (Ctrl+M)"
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         self._page, self._pages = 0, 0
         self._seen: object = None
         self._rows: list[_Row] = []
@@ -73,7 +67,7 @@ class MagnifierView(LargeView):
     def room(self) -> Box:
         """The place of the rows. On a narrow plate, the pager lies under them."""
         room = super().room
-        return room if self.box.w > 700 else room._replace(h=room.h - 22)
+        return room if self.box.w > 700 else room.trim(bottom=22)
 
     def markings(self) -> list[Box]:
         return [row.box for row in self._rows]
@@ -91,7 +85,7 @@ class MagnifierView(LargeView):
                 controls.append(
                     _LargeKnob(name, box, "", self.selection, grid, 0, (row.r_unit, unit))
                 )
-        return controls + self._pager().arrows() + self._act_keys()
+        return controls + self._pager() + self._act_keys()
 
     def _act_keys(self) -> list[Control]:
         """Return a key for each of the two acts of a lesson, if a rehearsal was one of them."""
@@ -125,42 +119,29 @@ class MagnifierView(LargeView):
         ]
 
     def update(self, seconds: float) -> object:
-        if (seen := (self.controller.snapshot, self._page)) != self._seen:
+        if (seen := (self.snapshot, self._page)) != self._seen:
             self._seen, self._rows = seen, self._arrange()
         chosen = self.selection.on_knob and self.selection.potentiometer
         return seen, self.state.motion.left, chosen
 
     def draw(self, canvas: Canvas) -> None:
         if not self._rows:
-            return self.notice(canvas, self.words("magnifier.empty"))
-        self._pager().draw(canvas)
-        names, marks = self._names()
+            return canvas.label(self.words("magnifier.empty"), self.room, 17, DIM, MIDDLE)
         for row in self._rows:
-            name, mark = names[row.r_unit], marks[row.r_unit]
+            name, mark = self._names[row.r_unit], self._marks[row.r_unit]
             above, below = row.box.part(6, 6, self._name_width - 8, row.box.h - 12).grid(1, 2)
             at = above.at(0.5, 1 if name == mark else 0.6)
             canvas.text(mark, at, 28, IVORY, MIDDLE, above.w)
             if name != mark:
                 canvas.paragraph(name, below, 13, DIM, align=MIDDLE)
-            added = self.controller.snapshot.added
+            added = self.snapshot.added
             for place, (unit, box) in enumerate(row.knobs, row.first):
                 counted = added is None or place < added
                 self._knob(canvas, (row.r_unit, unit), box, counted)
             self._sum(canvas, row)
 
-    def _names(self) -> tuple[list[str], list[str]]:
-        """Return the names of the R-units, and the marks that their lamps bear."""
-        machine = self.controller.machine
-        names = [response_name(machine, r_unit) for r_unit in range(machine.r_units)]
-        return names, lamp_marks(names)
-
-    @property
-    def _name_width(self) -> int:
-        names, marks = self._names()
-        return 56 if names == marks else 104
-
     def _knob(self, canvas: Canvas, which: tuple[int, int], box: Box, counted: bool) -> None:
-        snapshot, large = self.controller.snapshot, canvas.zoomed(ZOOM)
+        snapshot, large = self.snapshot, canvas.zoomed(ZOOM)
         value, turned = float(snapshot.knobs(*which)), float(snapshot.turned[which])
         turn = float(to_turn(snapshot.machine, value + self.state.motion.behind(*which)))
         centre, colour = (box.centre[0], box.centre[1] - 7), AMBER if turned > 0 else BLUE
@@ -171,7 +152,7 @@ class MagnifierView(LargeView):
             length = math.copysign(round(1 - self.state.motion.left, 1), turned)
             canvas.put(centre, fittings.turning_arrow, 33, length, colour)
             lines = [signed(value - turned), f"→\N{HAIR SPACE}{signed(value)}"]
-            if width(both := "\N{HAIR SPACE}".join(lines), PROSE, 13.5) <= box.w - 11:
+            if width(both := "\N{HAIR SPACE}".join(lines), 13.5) <= box.w - 11:
                 lines = [both]
         if self.selection.on_knob and self.selection.potentiometer == which:
             canvas.put(centre, fittings.ring, 28.5, 1.5, WHITE)
@@ -179,10 +160,10 @@ class MagnifierView(LargeView):
         size = 16 if len(lines) == 1 else 13.5 / self.layout.text_size
         below = Box.around((centre[0], centre[1] + 41), box.w - 11, 30).grid(1, len(lines))
         for line, place in zip(lines, below, strict=True):
-            canvas.text(line, place.centre, size, colour, MIDDLE, place.w)
+            canvas.label(line, place, size, colour, MIDDLE)
 
     def _sum(self, canvas: Canvas, row: _Row) -> None:
-        snapshot, (x, y) = self.controller.snapshot, row.box.part(-54, 0, 0, row.box.h).centre
+        snapshot, (x, y) = self.snapshot, row.box.part(-54, 0, 0, row.box.h).centre
         others = len(row.firing) - len(row.knobs)
         key = "more" if others else "sum" if len(row.firing) else "none_fires"
         canvas.text(self.words(f"magnifier.{key}", knobs=others), (x, y - 35), 13, DIM, MIDDLE, 98)
@@ -196,42 +177,36 @@ class MagnifierView(LargeView):
             canvas.text(was, (x, y + 35), 14, IVORY, MIDDLE, 98)
 
     def _arrange(self) -> list[_Row]:
-        snapshot = self.controller.snapshot
+        snapshot = self.snapshot
         r_units = self._r_units(max(2, int((self.room.h + 8) // ROW_HEIGHT)))
         terms = [snapshot.terms(r_unit) for r_unit in r_units]
-        left = self._name_width
+        self._names = [response_name(self.machine, n) for n in range(self.machine.r_units)]
+        self._marks = lamp_marks(self._names)
+        self._name_width = left = 56 if self._names == self._marks else 104
         places = int((self.room.w - left - 104) // PITCH)
         self._pages = -(-max(map(len, terms)) // places)
         self._page = 0 if snapshot.added else max(min(self._page, self._pages - 1), 0)
         room = self.room.inset(-4)._replace(h=min(self.room.h + 8, 140 * len(r_units)))
         first, rows = self._page * places, []
         for r_unit, units, box in zip(r_units, terms, room.grid(1, len(terms), gap=5), strict=True):
-            cells = box.part(left, 0, box.w - left - 106, box.h).grid(places)
+            cells = box.trim(left, right=106).grid(places)
             knobs = list(zip(units[first:].tolist(), cells, strict=False))
             rows.append(_Row(r_unit, box, knobs, first, units))
         return rows if self._pages else []
 
     def _r_units(self, most: int) -> list[int]:
         """Choose the R-units to show: those that the step raises or lowers, then the strongest."""
-        snapshot, moment = self.controller.snapshot, self.controller.moment
+        snapshot, moment = self.snapshot, self.controller.moment
         works = (moment.step.before, moment.step.after) if moment else [self.controller.work] * 2
         sums, later = (work.machine.read(snapshot.retina).sums[0] for work in works)
         unwatched = np.arange(len(sums)) != self.selection.r_unit
         order = np.lexsort((-sums, later == sums, later <= sums, unwatched))
         return sorted(order[:most].tolist())
 
-    def _pager(self) -> Pager:
+    def _pager(self) -> list[Control]:
+        box = self.corner(190, 132) if self.box.w > 700 else self.box.part(-212, -34, 190, 28)
         caption = f"Page {self._page + 1} of {self._pages}"
-        return Pager(
-            "knobs",
-            self.box.part(-322, 7, 190, 28)
-            if self.box.w > 700
-            else self.box.part(-212, -34, 190, 28),
-            caption,
-            "Other firing units.",
-            self._turn_page,
-            self._pages,
-        )
+        return pager("knobs", box, caption, "Other firing units.", self._turn_page, self._pages)
 
     def _turn_page(self, way: int) -> None:
         self._page = (self._page + way) % self._pages

@@ -10,8 +10,6 @@ from mark1.panel.art.lettering import width
 from mark1.panel.art.typefaces import LEGEND, NAMEPLATE
 from mark1.panel.controls import Control, Key
 from mark1.panel.dialogs import files
-from mark1.panel.layout import Layout
-from mark1.panel.state import PanelState
 from mark1.panel.views.view import View
 
 
@@ -19,8 +17,7 @@ class NameStripView(View):
     plate = "name strip"
     paint = (250, 242, 221)
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         inside = self.box.inset(24, 8)
         if inside.h > 60:
             self._name, keys = inside.column(0, 34, gap=8)
@@ -35,7 +32,7 @@ class NameStripView(View):
             canvas.text("MARK I PERCEPTRON", (x, y + drop), 29, colour, room=408, face=NAMEPLATE)
         if self._name.w > 640:
             for lift, line in [(-7.5, "A SIMULATION OF THE"), (7.5, "LEARNING MACHINE OF 1960")]:
-                room = width(line, LEGEND, 11.5)
+                room = width(line, 11.5, LEGEND)
                 canvas.text(line, (x + 448, y + lift), 11.5, FADED, room=room, face=LEGEND)
 
     def controls(self) -> list[Control]:

@@ -13,10 +13,9 @@ from mark1.operating.wording import MINUS, response_name, signed
 from mark1.panel.art import fittings, materials
 from mark1.panel.art.canvas import RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, DIM, GLASS, IVORY, WHITE
-from mark1.panel.controls import Control, Key, Pager
-from mark1.panel.layout import Box, Layout
+from mark1.panel.controls import Control, Key, pager
+from mark1.panel.layout import Box
 from mark1.panel.selection import Selection
-from mark1.panel.state import PanelState
 from mark1.panel.views import wires
 from mark1.panel.views.large_view import LargeView
 from mark1.panel.views.retina import (
@@ -107,8 +106,7 @@ class PatchingView(LargeView):
     name, title = "patch", "PATCH"
     tip = "Patch this A-unit's wires by hand. (Ctrl+P)"
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         room = self.room.inset(4)
         if room.w > 1.3 * room.h:
             board, side = room.row(min(room.h + 84, room.w - 230), 0, gap=14)
@@ -119,30 +117,31 @@ class PatchingView(LargeView):
         self._jacks = retina.part(width + 38, 0, 0, width).inset(0, width / 12)
         self._sockets = _Sockets("sockets", retina, "", self.selection)
         heights = (side.h * share for share in (0.4, 0.22, 0.26))
-        self._steppers, self._sum, self._tools, self._keys = side.column(
-            *heights, 0, gap=side.h / 90
-        )
+        steppers, self._sum, tools, keys = side.column(*heights, 0, gap=side.h / 90)
+        self._rows = steppers.grid(1, 4)
+        self._steppers = [
+            Box.around(row.at(0.7, 0.5), row.w * 0.6, min(row.h - 3, 34)) for row in self._rows
+        ]
+        self._hint, tools, _ = tools.column(tools.h * 0.3, min(tools.h * 0.6, 44), 0)
+        self._tools = tools.grid(4, gap=4)
+        self._keys = keys.trim(top=max(keys.h - 34, 0)).grid(2, gap=4)
 
     def engrave(self, canvas: Canvas) -> None:
         super().engrave(canvas)
         draw_sockets(canvas, self._sockets.box)
         for strip in self._jacks.grid(1, 2, gap=12):
-            materials.chassis(canvas, strip.part(0, 0, 50, strip.h)._replace(x=strip.x - 13))
+            materials.chassis(canvas, strip.trim(-13, right=-37))
         materials.window(canvas, self._sum.inset(5, 7), GLASS)
-        for legend, row in zip(STEPPERS, self._steppers.grid(1, 4), strict=True):
+        for legend, row in zip(STEPPERS, self._rows, strict=True):
             canvas.legend(legend, row.at(0, 0.5), 13, room=row.w * 0.4 - 6)
-        hint = self._tools.part(0, 0, self._tools.w, self._tools.h * 0.3)
-        canvas.text("Drag a plug, or click a photocell to:", hint.at(0, 0.5), 14, DIM, room=hint.w)
+        canvas.label("Drag a plug, or click a photocell to:", self._hint, 14, DIM)
 
     def controls(self) -> list[Control]:
-        sockets, tools = self._sockets, self._tools
-        boxes = tools.part(0, tools.h * 0.3, tools.w, min(tools.h * 0.6, 44)).grid(4, gap=4)
-        height = min(self._keys.h, 34)
-        clear, rewire = self._keys.part(0, -height, tools.w, height).grid(2, gap=4)
+        sockets, (clear, rewire) = self._sockets, self._keys
         return [
             *super().controls(),
             sockets,
-            *(arrow for pager in self._pagers() for arrow in pager.arrows()),
+            *self._pagers(),
             *(
                 Key(
                     t.id,
@@ -152,7 +151,7 @@ class PatchingView(LargeView):
                     t.legend,
                     t is sockets.tool,
                 )
-                for t, box in zip(TOOLS, boxes, strict=True)
+                for t, box in zip(TOOLS, self._tools, strict=True)
             ),
             Key(
                 "clear board",
@@ -171,28 +170,25 @@ class PatchingView(LargeView):
         ]
 
     def update(self, seconds: float) -> object:
-        captions = [pager.caption for pager in self._pagers()]
-        snapshot = self.controller.snapshot
-        dead = snapshot.machine.dead_units[self.selection.potentiometer[1]]
-        return snapshot.cells.tobytes(), self._sockets.cell, captions, dead
+        chosen = self.selection.potentiometer
+        dead = self.machine.dead_units[chosen[1]]
+        return self.snapshot.cells.tobytes(), self._sockets.cell, chosen, dead
 
     def draw(self, canvas: Canvas) -> None:
-        snapshot, retina = self.controller.snapshot, self._sockets.box
+        snapshot, retina = self.snapshot, self._sockets.box
         r_unit, unit = self.selection.potentiometer
         own = snapshot.machine.plugboard.wires_of(unit)
         draw_lamps(canvas, retina, snapshot.cells * 2)
         draw_faults(canvas, retina, snapshot)
         wires.draw(canvas, retina, self._jacks, own, snapshot.cells)
         if (cell := self._sockets.cell) is not None:
-            at = tuple(cell_centres(retina)[cell])
+            at = cell_centres(retina)[cell]
             canvas.put(at, fittings.ring, retina.w / SIDE * 0.56, 1.8, WHITE)
             row, column = divmod(cell, SIDE)
             place = f"Photocell {cell}: row {row + 1}, column {column + 1}"
-            canvas.text(place, (self.box.right - 136, self.box.y + 21), 13, DIM, RIGHT)
-        for pager in self._pagers():
-            pager.draw(canvas)
-            if pager.pages == 1:
-                canvas.text(pager.caption, pager.box.at(0.05, 0.5), 13.5, DIM, room=pager.box.w)
+            canvas.label(place, self.corner(300, 136), 13, DIM, RIGHT)
+        if self.selection.shared:
+            canvas.label("every R-unit", self._steppers[2].trim(8), 13.5, DIM)
 
         fires, (upper, lower) = snapshot.firing[unit], self._sum.inset(18, 8).grid(1, 2)
         vote = (
@@ -200,45 +196,45 @@ class PatchingView(LargeView):
         )
         state = "knocked out" if snapshot.machine.dead_units[unit] else "below its threshold"
         size = min(17, 0.85 * upper.h / self.layout.text_size)
-        canvas.text(wires.balance(own, snapshot.cells), upper.at(0, 0.5), size, IVORY, room=upper.w)
+        canvas.label(wires.balance(own, snapshot.cells), upper, size, IVORY)
         canvas.put((lower.x + 9, lower.centre[1]), fittings.lamp, 9, float(fires))
         line, colour = (f"fires, and adds {vote}", AMBER) if fires else (state, DIM)
-        canvas.text(line, (lower.x + 27, lower.centre[1]), size, colour, room=lower.w - 27)
+        canvas.label(line, lower.trim(27), size, colour)
 
     def _clear_board(self) -> None:
         self.selection.next_unit(-self.selection.potentiometer[1])
         self.state.submit(patching.clear_board)
 
-    def _pagers(self) -> list[Pager]:
-        machine, submit = self.controller.machine, self.controller.submit
+    def _pagers(self) -> list[Control]:
+        """Return the arrows that step the A-unit, its threshold, its R-unit and its knob."""
+        machine, submit = self.machine, self.controller.submit
         r_unit, unit = self.selection.potentiometer
-        value, shared = float(self.controller.snapshot.weights[r_unit, unit]), machine.feeds is None
-        steppers: list[tuple[str, str, str, Callable[[int], None]]] = [
-            ("a-unit", str(unit), "Patch another A-unit.", self.selection.next_unit),
-            (
+        value = float(self.snapshot.weights[r_unit, unit])
+        units, threshold, feeds, knob = self._steppers
+        return [
+            *pager("a-unit", units, str(unit), "Patch another A-unit.", self.selection.next_unit),
+            *pager(
                 "threshold",
+                threshold,
                 signed(machine.thresholds[unit], ""),
                 "The unit fires when its lit wires sum to at least this.",
                 partial(submit, patching.step_threshold, unit),
             ),
-            (
+            *pager(
                 "feeds",
-                "every R-unit" if shared else response_name(machine, r_unit),
+                feeds,
+                response_name(machine, r_unit),
                 "Plug the unit, with its knob, into another R-unit.",
                 partial(submit, patching.step_feed, unit),
+                1 if self.selection.shared else 2,
             ),
-            (
+            *pager(
                 "knob",
+                knob,
                 signed(value),
                 "Turn the unit's potentiometer by one step.",
                 lambda way: submit(
                     Operator.turn, r_unit, unit, value + way * machine.settings.step
                 ),
             ),
-        ]
-        rows = self._steppers.grid(1, 4)
-        boxes = [Box.around(row.at(0.7, 0.5), row.w * 0.6, min(row.h - 3, 34)) for row in rows]
-        return [
-            Pager(name, box, caption, tip, turn, 1 if shared and name == "feeds" else 2)
-            for (name, caption, tip, turn), box in zip(steppers, boxes, strict=True)
         ]

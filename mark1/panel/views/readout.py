@@ -6,8 +6,6 @@ from mark1.machine.confidence import is_doubtful
 from mark1.panel.art import materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, BLUE, CRINKLE, DIM, FADED, FILAMENT, GLASS
-from mark1.panel.layout import Layout
-from mark1.panel.state import PanelState
 from mark1.panel.views.view import View
 from mark1.reading import UNREAD
 from mark1.speed import is_compiling
@@ -20,8 +18,7 @@ class ReadoutView(View):
     paint = CRINKLE
     _waited = 0.0
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         inside = self.box.inset(24, 11)
         left, self._window = inside.row(134, 0, gap=16)
         if inside.h < 70:
@@ -72,7 +69,7 @@ class ReadoutView(View):
         inside, short = self._answer.inset(6, 3), len(name) <= 2
         answer, rest = inside.row(0, 62) if short else inside.column(0, 15)
         answer = inside if self.confidence is None else answer
-        canvas.text(name, answer.centre, 36 if short else 20, AMBER, MIDDLE, answer.w)
+        canvas.label(name, answer, 36 if short else 20, AMBER, MIDDLE)
         if self.confidence is not None:
             doubtful = is_doubtful(self.confidence)
             words = [

@@ -8,8 +8,7 @@ from mark1.panel.art import fittings, materials
 from mark1.panel.art.canvas import MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import BAKELITE, FADED, INK, NAVY, PAPER, RUST
 from mark1.panel.controls import Control
-from mark1.panel.layout import Box, Layout
-from mark1.panel.state import PanelState
+from mark1.panel.layout import Box
 from mark1.panel.views.learned import LearnedView
 from mark1.panel.views.scores import ScoresView
 from mark1.panel.views.view import View
@@ -26,11 +25,10 @@ class RecorderView(View):
         "fresh cards, and LEARNED shows what each has learned.",
     )
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
-        self._sheet = sheet = self.box.part(16, 45, self.box.w - 32, self.box.h - 62)
+    def prepare(self) -> None:
+        self._sheet = self.box.trim(16, 45, 16, 17)
         self._curve, self._card, self._held = self.controller.work.curve, self.controller.card, 1.0
-        self._plot = sheet.part(46, 27, sheet.w - 64, sheet.h - 62)
+        self._plot = self._sheet.trim(46, 27, 18, 35)
 
     def markings(self) -> int:
         """Return how many decades the paper has."""
@@ -57,7 +55,7 @@ class RecorderView(View):
         canvas.text("cards shown", (plot.centre[0], plot.bottom + 25), 12, FADED, MIDDLE, 80)
 
     def controls(self) -> list[Control]:
-        test, learned = self.box.part(-206, 7, 184, 28).row(0, 100, gap=4)
+        test, learned = self.corner(184).row(0, 100, gap=4)
         return [ScoresView.key(self.selection, test), LearnedView.key(self.selection, learned)]
 
     def update(self, seconds: float) -> object:
@@ -79,7 +77,7 @@ class RecorderView(View):
 
         cards, errors = curve.recent()
         pen = place(curve.shown, errors / cards)
-        canvas.line([*(place(*point) for point in curve.points), pen], 1.9, NAVY)
+        canvas.line([*(place(*point) for point in curve.points), pen], 1.9, NAVY, moving=True)
         canvas.fill(Box(pen[0], pen[1] - 0.7, self._sheet.right - pen[0], 1.4), BAKELITE, 0.6)
         canvas.put(pen, fittings.plug, 3.6, NAVY)
         canvas.text(caption(curve), (plot.right, plot.y - 14), 13, INK, RIGHT, plot.w - 22)

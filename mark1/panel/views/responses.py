@@ -4,19 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from mark1.operating.wording import response_name, signed
+from mark1.operating.wording import MINUS, response_name, signed
 from mark1.panel.art import fittings, materials
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import BRASS, INK, IVORY
 from mark1.panel.art.meters import meter
 from mark1.panel.controls import DARK, Control, Hotspot, Key
 from mark1.panel.dialogs.classes import ask_for_classes
-from mark1.panel.layout import Box, Layout
-from mark1.panel.state import PanelState
+from mark1.panel.layout import Box
 from mark1.panel.views.stations import Station, arrange, lamp_marks
 from mark1.panel.views.view import GLOWS, Filaments, View
 
-PUSHES = ("down", -1, fittings.minus), ("up", 1, fittings.plus)
+PUSHES = ("down", -1, MINUS), ("up", 1, "+")
 STIFFNESS, DAMPING = 170.0, 15.0  # of a needle: it overshoots a little, once
 
 
@@ -30,8 +29,7 @@ class ResponsesView(View):
         "minus key to run its motors yourself.",
     )
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         self._filaments = Filaments(fade=0.15)
         self.needles = self._speeds = self._targets = np.zeros(0)
         self._firing = np.zeros(0, bool)
@@ -46,11 +44,11 @@ class ResponsesView(View):
     @property
     def _watched(self) -> int | None:
         """The R-unit whose knobs the bay shows, where each has a bay of its own."""
-        return self.selection.r_unit if self.controller.machine.feeds is None else None
+        return self.selection.r_unit if self.selection.shared else None
 
     def engrave(self, canvas: Canvas) -> None:
         self.heading(canvas, self.words("responses.heading"), 4)
-        settings, (stations, keys) = self.controller.machine.settings, self._places
+        settings, (stations, keys) = self.machine.settings, self._places
         if settings.code == "binary":
             canvas.legend(self.words("responses.teach"), (keys[0].x + 2, keys[0].y - 14), 13)
         if self._watched is not None:
@@ -58,18 +56,18 @@ class ResponsesView(View):
 
     def controls(self) -> list[Control]:
         tip, ask = "Add, rename or remove classes. (F4)", partial(ask_for_classes, self.state)
-        classes = Key("classes", self.box.part(-112, 7, 90, 28), tip, ask, "CLASSES")
+        classes = Key("classes", self.corner(90), tip, ask, "CLASSES")
         controls: list[Control] = [classes, *self.teach_keys(), *self.push_keys()]
         for r_unit, station in enumerate(self._places[0]):
-            name = response_name(self.controller.machine, r_unit)
-            total = signed(self.controller.snapshot.sums[r_unit])
+            name = response_name(self.machine, r_unit)
+            total = signed(self.snapshot.sums[r_unit])
             tip = f"The sum for {name} is {total}. Click to see its knobs."
             watch = partial(self.selection.watch, r_unit)
             controls.append(Hotspot(f"meter {r_unit}", station.meter, tip, watch))
         return controls
 
     def teach_keys(self) -> list[Key]:
-        controller, machine = self.controller, self.controller.machine
+        controller, machine = self.controller, self.machine
         (stations, boxes), keys = self._places, []
         for number, (name, box) in enumerate(zip(controller.work.classes, boxes, strict=True)):
             tip = f"Tell the machine that the drawing is {name}."
@@ -104,7 +102,7 @@ class ResponsesView(View):
         self.controller.push(r_unit, way)
 
     def update(self, seconds: float) -> object:
-        machine, snapshot = self.controller.machine, self.state.motion.drawn
+        machine, snapshot = self.machine, self.state.motion.drawn
         if len(self.needles) != machine.r_units:
             self.needles = self._speeds = self._targets = np.zeros(machine.r_units)
         # One scale for all the meters, so that the strongest response is the needle furthest right.
@@ -129,7 +127,7 @@ class ResponsesView(View):
         return self._glows.tobytes(), np.rint(self.needles * 400).tolist(), self._figures
 
     def draw(self, canvas: Canvas) -> None:
-        machine = self.controller.machine
+        machine = self.machine
         marks = lamp_marks([response_name(machine, r_unit) for r_unit in range(machine.r_units)])
         for r_unit, (_, dial, lamp, _) in enumerate(self._places[0]):
             glow = self._glows[r_unit] / GLOWS

@@ -1,31 +1,29 @@
 """The retina is shown as a lamp for each of the 400 photocells."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mark1.geometry import Point
-from mark1.hardware.settings import CELLS, SIDE
+from mark1.hardware.settings import SIDE
 from mark1.operating.background_task import BackgroundValue
 from mark1.operating.snapshot import Snapshot
 from mark1.panel.art import faults, fittings, materials
 from mark1.panel.art.canvas import RIGHT, Canvas
-from mark1.panel.art.colours import AMBER, BLUE, DIM, GLASS, IVORY, WHITE
+from mark1.panel.art.colours import AMBER, BLUE, DIM, GLASS, WHITE
 from mark1.panel.controls import Control, Key
-from mark1.panel.layout import Box, Layout
+from mark1.panel.layout import Box
 from mark1.panel.selection import Selection
-from mark1.panel.state import PanelState
 from mark1.panel.views.view import GLOWS, Filaments, View
 
 SHADES = 8  # of amber and of blue, for WHY
 
 
+@lru_cache(16)
 def cell_centres(box: Box) -> NDArray[np.float64]:
-    rows, columns = np.divmod(np.arange(CELLS), SIDE)
-    return np.column_stack(
-        [box.x + (columns + 0.5) * box.w / SIDE, box.y + (rows + 0.5) * box.h / SIDE]
-    )
+    return np.array([cell.centre for cell in box.grid(SIDE, SIDE)])
 
 
 def cell_at(box: Box, at: Point) -> int:
@@ -42,7 +40,7 @@ def draw_faults(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
     dead = snapshot.machine.dead_cells.ravel()
     noisy = (snapshot.cells != snapshot.retina.ravel()) & ~dead
     for painter, cells in (faults.cracked, dead), (faults.misreading, noisy):
-        canvas.stamp(canvas.sprite(painter, box.w / SIDE), cell_centres(box)[cells])
+        canvas.stamp(cell_centres(box)[cells], painter, box.w / SIDE)
 
 
 def draw_lamps(canvas: Canvas, box: Box, glows: NDArray[np.intp]) -> None:
@@ -53,7 +51,7 @@ def draw_lamps(canvas: Canvas, box: Box, glows: NDArray[np.intp]) -> None:
 
 def draw_sockets(canvas: Canvas, box: Box) -> None:
     materials.window(canvas, box.inset(-4), GLASS)
-    canvas.stamp(canvas.sprite(fittings.bulb, box.w / SIDE, 0.0), cell_centres(box))
+    canvas.stamp(cell_centres(box), fittings.bulb, box.w / SIDE, 0.0)
 
 
 @dataclass
@@ -91,10 +89,9 @@ class RetinaView(View):
         "hand, or point at it to find the units that it feeds.",
     )
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
         self._filaments = Filaments(fade=0.06)
-        self._why: BackgroundValue[NDArray[np.float64]] = BackgroundValue(rest=0)
+        self.background: BackgroundValue[NDArray[np.float64]] = BackgroundValue(rest=0)
 
     def engrave(self, canvas: Canvas) -> None:
         self.heading(canvas, self.words("retina.heading"), 2)
@@ -105,20 +102,17 @@ class RetinaView(View):
         controls: list[Control] = [_Photocells("retina", self.layout.photocells, "", selection)]
         if self._offers_why:
             tip = "Colour the lit photocells by how they speak for the answer. (?)"
-            box = self.box.part(-82, 7, 60, 28)
+            box = self.corner(60)
             controls.append(Key("why", box, tip, selection.switch_why, "WHY", selection.asking_why))
         return controls
 
-    def settle(self) -> None:
-        self._why.finish(None)
-
     def update(self, seconds: float) -> object:
-        selection, snapshot = self.selection, self.controller.snapshot
+        selection, snapshot = self.selection, self.snapshot
         self._glows = self._filaments.follow(snapshot.cells, seconds)
         self._weights = self._rivals = None
         if selection.asking_why and self._answered:
-            self._why.follow(snapshot, snapshot.why, seconds)
-            if (owed := self._why.value) is not None:
+            self.background.follow(snapshot, snapshot.why, seconds)
+            if (owed := self.background.value) is not None:
                 self._weights = np.rint(SHADES * owed / (np.abs(owed).max() or 1)).astype(int)
                 self._rivals = snapshot.answer, snapshot.runner_up
         why = self._rivals, self._weights is not None and self._weights.tobytes()
@@ -135,7 +129,7 @@ class RetinaView(View):
         return self.selection.asking_why or self._answered
 
     def _draw_why(self, canvas: Canvas, weights: NDArray[np.intp], rivals: tuple[int, int]) -> None:
-        box, lit = self.layout.photocells, self.controller.snapshot.cells
+        box, lit = self.layout.photocells, self.snapshot.cells
         shades = np.sign(shades := np.linspace(-1, 1, 2 * SHADES + 1)) * abs(shades) ** 0.7
         bulbs = [canvas.sprite(fittings.signed_bulb, box.w / SIDE, shade) for shade in shades]
         canvas.scatter(bulbs, weights[lit] + SHADES, cell_centres(box)[lit])
@@ -144,22 +138,21 @@ class RetinaView(View):
         texts = f"for {answer}", f"for the runner-up, {other}"
         for bulb, text, place in zip((1.0, -1.0), texts, legend, strict=True):
             canvas.put((place.x + 8, place.centre[1]), fittings.signed_bulb, 14, bulb)
-            canvas.text(text, (place.x + 20, place.centre[1]), 14, IVORY, room=place.w - 22)
+            canvas.label(text, place.trim(20, right=2), 14)
 
     def draw(self, canvas: Canvas) -> None:
         selection, centres = self.selection, cell_centres(self.layout.photocells)
-        lit = self.words("retina.lit", lit=int(self.controller.snapshot.cells.sum()))
+        lit = self.words("retina.lit", lit=int(self.snapshot.cells.sum()))
         right = 92 if self._offers_why else 22
-        at = self.box.right - right, self.box.y + 21
-        canvas.text(lit, at, 13, DIM, RIGHT, self.box.w - right - 134)
+        canvas.label(lit, self.corner(self.box.w - right - 134, right), 13, DIM, RIGHT)
         if self._weights is not None and self._rivals:
             self._draw_why(canvas, self._weights, self._rivals)
         else:
             draw_lamps(canvas, self.layout.photocells, self._glows)
-        draw_faults(canvas, self.layout.photocells, self.controller.snapshot)
+        draw_faults(canvas, self.layout.photocells, self.snapshot)
         if selection.cell is not None:
-            canvas.put(tuple(centres[selection.cell]), fittings.ring, 8, 1.8, WHITE)
+            canvas.put(centres[selection.cell], fittings.ring, 8, 1.8, WHITE)
         elif selection.on_knob:
-            board, unit = self.controller.machine.plugboard, selection.potentiometer[1]
+            board, unit = self.machine.plugboard, selection.potentiometer[1]
             for cells, colour in zip(board.wires_of(unit), (AMBER, BLUE), strict=True):
-                canvas.stamp(canvas.sprite(fittings.ring, 7.5, 1.8, colour), centres[cells])
+                canvas.stamp(centres[cells], fittings.ring, 7.5, 1.8, colour)

@@ -16,10 +16,8 @@ from mark1.panel.art.canvas import LEFT, MIDDLE, RIGHT, Canvas
 from mark1.panel.art.colours import AMBER, BLUE, DIM, FILAMENT, GLASS, IVORY, WHITE
 from mark1.panel.art.lettering import width
 from mark1.panel.art.pictures import draw_picture
-from mark1.panel.art.typefaces import PROSE
-from mark1.panel.controls import Control, Hotspot, Key, Pager
-from mark1.panel.layout import Box, Layout
-from mark1.panel.state import PanelState
+from mark1.panel.controls import Control, Hotspot, Key, pager
+from mark1.panel.layout import Box
 from mark1.panel.views.large_view import LargeView
 
 CARD, CAPTION = 72, 24  # about a misread card's side, and the room under it
@@ -28,38 +26,35 @@ CARD, CAPTION = 72, 24  # about a misread card's side, and the room under it
 class ScoredView(LargeView):
     """Keeps the machine's score up to date, for TEST and for SERVICE."""
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
-        self._latest: BackgroundValue[Examination] = BackgroundValue()
-
-    def settle(self) -> None:
-        self._latest.finish(None)
+    def prepare(self) -> None:
+        self.background: BackgroundValue[Examination] = BackgroundValue()
 
     def update(self, seconds: float) -> object:
-        work, latest = self.controller.work, self._latest
+        work, latest = self.controller.work, self.background
         test = partial(examine, self.controller.operator.loader, work)
         latest.follow((work.machine, work.source, work.drawings), test, seconds)
         return latest.value, latest.failure
 
     def draw_score(self, canvas: Canvas) -> None:
-        line, test, failure = self.room._replace(h=28), self._latest.value, self._latest.failure
+        line, test = self.room._replace(h=22.4), self.background.value
         if not test:
+            failure = self.background.failure
             text = complaint(failure) if failure else "Fetching fresh cards…"
-            return canvas.text(text, line.at(0, 0.4), 16, DIM, room=line.w)
-        now, *was = line.grid(2 if test.repaired else 1, gap=12)
-        text = f"{percent(test.score.accuracy)} right, of {test.score.total:,} {test.kind}"
-        canvas.text(text, now.at(0, 0.4), 20, FILAMENT, room=now.w)
+            return canvas.label(text, line, 16, DIM)
         if test.repaired:
+            line, right = line.grid(2, gap=12)
             text = f"{percent(test.repaired.accuracy)} with no unit knocked out"
-            canvas.text(text, was[0].at(1, 0.4), 16, BLUE, RIGHT, now.w)
+            canvas.label(text, right, 16, BLUE, RIGHT)
+        text = f"{percent(test.score.accuracy)} right, of {test.score.total:,} {test.kind}"
+        canvas.label(text, line, 20, FILAMENT)
 
 
 class ScoresView(ScoredView):
     name, title = "test", "TEST"
     tip = "Try fresh cards: a score for each class, and the cards that it misreads. (Ctrl+T)"
 
-    def __init__(self, state: PanelState, layout: Layout) -> None:
-        super().__init__(state, layout)
+    def prepare(self) -> None:
+        super().prepare()
         self._only: str | None = None  # the class whose misread cards are shown
         self._page = 0
         self._bars: dict[str, Box] = {}
@@ -77,13 +72,13 @@ class ScoresView(ScoredView):
 
     def controls(self) -> list[Control]:
         controls, submit = super().controls(), self.controller.submit
-        repair, knock_out = self.box.part(-336, 7, 208, 28).row(84, 0, gap=4)
+        repair, knock_out = self.corner(208, 128).row(84, 0, gap=4)
         tip = "Turn SERVICE's dial for dead A-units up by a tenth."
         controls.append(Key("knock out", knock_out, tip, partial(submit, _knock_out), "KNOCK OUT"))
-        if self.controller.machine.dead_units.any():
+        if self.machine.dead_units.any():
             mend = partial(submit, Operator.knock_out, slice(None), False)
             controls.append(Key("repair", repair, "Plug every A-unit back in.", mend, "REPAIR"))
-        if not (test := self._latest.value):
+        if not (test := self.background.value):
             return controls
         for name, bar in self._bars.items():
             tip = f"See just the misread cards of {name}, or all again."
@@ -92,35 +87,33 @@ class ScoresView(ScoredView):
             tip = f"This is {test.cards.labels[number]}. Click to put it before the camera."
             hold = partial(self._hold_up, test, number)
             controls.append(Hotspot(f"misread {number}", box, tip, hold))
-        return controls + self._pager.arrows()
+        return controls + self._pager
 
     def draw(self, canvas: Canvas) -> None:
         self.draw_score(canvas)
-        if not (test := self._latest.value):
+        if not (test := self.background.value):
             return
         names = [*self._bars]
         shares, whole = _shares(test.score), _shares(test.repaired or test.score)
-        longest = max(width(name, PROSE, 17) for name in names)
+        longest = max(width(name, 17) for name in names)
         for (name, bar), share, was in zip(self._bars.items(), shares, whole, strict=True):
             _bar(canvas, bar, min(longest + 14, bar.w * 0.36), name, share, was)
             if name == self._only:
                 materials.outline(canvas, bar.inset(2), WHITE, 1.2)
-        at = self.room.x, self._pager.box.centre[1]
-        canvas.text(self._misread, at, 15, DIM, room=self.room.w - 200)
-        self._pager.draw(canvas)
+        canvas.label(self._misread, self._line, 15, DIM)
         for number, box in self._cards.items():
             square, answer = box._replace(h=box.w), test.score.answers[number]
             draw_picture(canvas, test.cards.retinas[number], square)
-            if np.array_equal(test.cards.retinas[number], self.controller.snapshot.retina):
+            if np.array_equal(test.cards.retinas[number], self.snapshot.retina):
                 materials.outline(canvas, square, AMBER, 3)
             text = f"as {names[answer] if answer >= 0 else 'none'}"
-            if width(full := f"{test.cards.labels[number]} {text}", PROSE, 12) <= box.w:
+            if width(full := f"{test.cards.labels[number]} {text}", 12) <= box.w:
                 text = full
             canvas.text(text, (box.centre[0], square.bottom + 12), 14, IVORY, MIDDLE, box.w + 4)
 
     def _arrange(self) -> None:
         """Lay the bars out in columns, and a page of misread cards in the room that they leave."""
-        if not (test := self._latest.value):
+        if not (test := self.background.value):
             return
         room, names = self.room, [label_text(name) for name in test.score.classes]
         columns = min(-(-len(names) // (4 if room.w < 700 else 6)), int(room.w // 125))
@@ -139,8 +132,9 @@ class ScoresView(ScoredView):
         boxes = _card_places(rest)
         page = self._page % (pages := max(1, -(-len(misread) // len(boxes))))
         self._cards = dict(zip(misread[page * len(boxes) :].tolist(), boxes, strict=False))
-        box, caption = line.part(-190, 0, 190, 28), f"Page {page + 1} of {pages}"
-        self._pager = Pager("cards", box, caption, "More misread cards.", self._turn_page, pages)
+        self._line, box = line.row(0, 190, gap=10)
+        caption = f"Page {page + 1} of {pages}"
+        self._pager = pager("cards", box, caption, "More misread cards.", self._turn_page, pages)
 
     def _turn_page(self, way: int) -> None:
         self._page += way
@@ -182,19 +176,17 @@ def _bar(
     """Draw a class's bar. A thin blue line goes on to where it would end with no dead units."""
     size = min(17, box.h * 0.85 / canvas.layout.text_size, box.w / 8.5)
     label, track, figure = box.row(lead, 0, 3.1 * size)
-    canvas.text(name, label.at(0.5, 0.5), size, IVORY, MIDDLE, lead - 6)
+    canvas.label(name, label.inset(3), size, IVORY, MIDDLE)
     if share is None:
-        return canvas.text("no cards", box.at(1, 0.5), size, DIM, RIGHT, box.w - lead)
+        return canvas.label("no cards", box.trim(lead), size, DIM, RIGHT)
     track = track.inset(0, box.h * 0.24)
     canvas.fill(track.inset(-1.5), GLASS)
     if was and was > share:
         lost = track.part(track.w * share, 0, track.w * (was - share), track.h)
         canvas.fill(lost.inset(0, lost.h * 0.38), BLUE)
-        canvas.fill(Box(lost.right - 2, lost.y, 2, lost.h), BLUE)
+        canvas.fill(lost.trim(lost.w - 2), BLUE)
     if share:
-        canvas.fill(track._replace(w=track.w * share), AMBER)
-        canvas.fill(track._replace(w=track.w * share, h=track.h * 0.35), FILAMENT, 0.35)
+        canvas.fill(filled := track._replace(w=track.w * share), AMBER)
+        canvas.fill(filled._replace(h=track.h * 0.35), FILAMENT, 0.35)
     align = RIGHT if box.w > 200 else LEFT  # where columns are close, it keeps to its own bar
-    figure = figure.part(6, 0, figure.w - 6, figure.h)
-    percentage = f"{int(round(100 * share, 6))}%"
-    canvas.text(percentage, figure.at(align, 0.5), size, IVORY, align, figure.w)
+    canvas.label(f"{int(round(100 * share, 6))}%", figure.trim(6), size, IVORY, align)

@@ -31,5 +31,5 @@ class TourView(View):
 
     def draw(self, canvas: Canvas) -> None:
         if step := self.state.tour_step:
-            sheet, _ = self.box.inset(24, 20).column(0, 44)
+            sheet = self.box.trim(24, 20, 24, 64)
             write_card(canvas, sheet, "FIRST STEPS", f"{step.number} of {STEPS}", step.text)

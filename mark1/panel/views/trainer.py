@@ -40,7 +40,7 @@ class TrainerView(View):
         return [
             Key(
                 "deck",
-                box.part(-214, 7, 192, 28),
+                self.corner(192),
                 "Choose the cards that RUN shows. (F3)",
                 partial(ask_for_deck, self.state),
                 "DECK",

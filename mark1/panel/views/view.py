@@ -1,18 +1,22 @@
 """Every view is a plate of the cabinet, with its fixed markings and its moving parts."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.machine.machine import Machine
+from mark1.operating.background_task import BackgroundValue
 from mark1.operating.explanation import ExplanationStage
+from mark1.operating.snapshot import Snapshot
 from mark1.operating.wording import Wording
 from mark1.panel.art import fittings
 from mark1.panel.art.canvas import MIDDLE, Canvas
 from mark1.panel.art.colours import AMBER, ENAMEL, IVORY
 from mark1.panel.art.typefaces import LEGEND
 from mark1.panel.controls import Control
-from mark1.panel.layout import Layout
+from mark1.panel.layout import Box, Layout
 from mark1.panel.state import PanelState
 
 GLOWS = 8  # a lamp's steps from dark to fully lit
@@ -34,10 +38,23 @@ class View:
     plate: str  # its name in the layout
     paint = ENAMEL
     about = ("", "")  # a heading and some plain words for the help overlay
+    background: BackgroundValue[Any] | None = None  # what another thread works out for it
 
     def __init__(self, state: PanelState, layout: Layout) -> None:
         self.state, self.selection, self.controller = state, state.selection, state.controller
         self.layout, self.box = layout, layout.plates[self.plate]
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Work out where the view's parts go, and give its moving parts their first state."""
+
+    @property
+    def machine(self) -> Machine:
+        return self.controller.machine
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self.controller.snapshot
 
     @property
     def words(self) -> Wording:
@@ -78,6 +95,12 @@ class View:
 
     def settle(self) -> None:
         """Wait for any work that the view has given to another thread."""
+        if self.background:
+            self.background.finish(None)
+
+    def corner(self, width: float, margin: float = 22) -> Box:
+        """Return the place for keys beside the heading, `margin` from the plate's right edge."""
+        return self.box.part(-width - margin, 7, width, 28)
 
     def heading(self, canvas: Canvas, text: str, stage: int = 0) -> None:
         """Engrave the plate's heading. `stage` numbers the parts along the signal's path."""

@@ -1,4 +1,4 @@
-"""Patch cords, from photocells to the two strips of jacks of an A-unit."""
+"""This module draws patch cords, from photocells to the two strips of jacks of an A-unit."""
 
 from functools import lru_cache
 
@@ -21,7 +21,7 @@ Wires = tuple[NDArray[np.integer], NDArray[np.integer]]  # excitatory and inhibi
 
 
 def draw(canvas: Canvas, retina: Box, jacks: Box, wires: Wires, lit: NDArray[np.bool_]) -> None:
-    """Excitatory wires end on the upper jacks and inhibitory ones on the lower."""
+    """Draw the wires. Excitatory ones end on the upper jacks, and inhibitory ones on the lower."""
     centres, radius = cell_centres(retina), retina.w / 47
     thick, strips = radius**0.7 * 0.7, jacks.grid(1, 2, gap=12)
     plugs = []
@@ -33,8 +33,8 @@ def draw(canvas: Canvas, retina: Box, jacks: Box, wires: Wires, lit: NDArray[np.
             start, jack = tuple(centres[cell]), strip.at(0, (place + 0.5) / len(cells))
             shade = colour if lit[cell] else mix(colour, BLACK, 0.42)
             cord = _sagging(start, jack, retina)
-            canvas.line(cord, thick + 1.6, BLACK, 0.55, still=True)
-            canvas.line(cord, thick if lit[cell] else 0.7 * thick, shade, still=True)
+            canvas.line(cord, thick + 1.6, BLACK, 0.55)
+            canvas.line(cord, thick if lit[cell] else 0.7 * thick, shade)
             canvas.put(jack, fittings.plug, round(min(radius, 6), 1), shade)
             count = np.count_nonzero(cells == cell)
             plugs.append((start, shade, sign if count == 1 else str(count)))
