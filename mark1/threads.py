@@ -4,6 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TypeVar
 
 Job = TypeVar("Job")
@@ -31,6 +32,7 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
     """
     if len(jobs) < 2:
         return [work(job) for job in jobs]
+    _keep_freed_memory()
     waiting = deque(enumerate(jobs))
     results: dict[int, Result] = {}
     errors: dict[int, Exception] = {}
@@ -60,6 +62,16 @@ def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Resu
     if errors:
         raise errors[min(errors)]
     return [results[number] for number in range(len(jobs))]
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Have the C library reuse the jobs' temporary arrays, instead of mapping each one afresh.
+
+    glibc does that for blocks up to the largest that it has freed, to a limit of 32 MB. It takes
+    a second off the camera's work on the deck `letters`. Elsewhere this does no harm.
+    """
+    bytes(30 * 2**20)
 
 
 def shares(cards: int, units: int) -> list[slice]:
