@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,10 @@ DARK: Colour = (46, 47, 49)
 
 @dataclass
 class Control:
-    """A control is known by its `id`, which is never shown, and stays when its legend changes."""
+    """A control is known by its `id`, which is never shown, and stays when its legend changes.
+
+    It is redrawn whenever it is not equal to the control that stood in its place a frame before.
+    """
 
     id: str
     box: Box
@@ -30,6 +33,7 @@ class Control:
         """Follow the pointer as it moves over the control, or leaves it."""
 
     def press(self, at: Point) -> None:
+        """Respond to a click or a touch. `point` has just been told the same place."""
         self.activate()
 
     def drag(self, at: Point, start: Point) -> None: ...
@@ -43,14 +47,11 @@ class Control:
         """Respond to Delete, or to the right button."""
 
     def nudge(self, across: int, down: int) -> None:
-        """Respond to an arrow key."""
+        """Respond to an arrow key. Right and up turn a control one way, left and down the other."""
+        self.turn(across - down)
 
     def turn(self, notches: int) -> None:
         """Respond to the wheel, or to plus or minus."""
-
-    def look(self) -> object:
-        """Return a value that changes whenever the control must be redrawn."""
-        return None
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None: ...
 
@@ -59,7 +60,7 @@ class Control:
 class Hotspot(Control):
     """A hotspot can be clicked, but its view draws it."""
 
-    action: Action
+    action: Action = field(compare=False)
 
     def activate(self) -> None:
         self.action()
@@ -75,9 +76,6 @@ class Switch(Hotspot):
 
     legend: str
     on: bool
-
-    def look(self) -> object:
-        return self.on
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         x, y = self.box.at(1, 0.5)
@@ -101,9 +99,6 @@ class Key(Hotspot):
         if self.let_go:
             self.let_go()
 
-    def look(self) -> object:
-        return self.box, self.lit, self.colour, self.legend, self.text
-
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         box, colour = self.face or self.box, AMBER if self.lit else self.colour
         canvas.put(box.centre, fittings.key, round(box.w), round(box.h), colour, hover, down)
@@ -112,26 +107,25 @@ class Key(Hotspot):
         if self.symbol:
             return canvas.text(self.symbol, (x, y - 2), 22, ink, MIDDLE)
         size, room = min(17, 6 + box.h / 4), box.w - min(14, box.w / 6)
-        legend = self.legend
-        if not self.text:
+        legend, text = self.legend, self.text
+        if not text:
             return canvas.text(legend, (x, y), size, ink, MIDDLE, room, LEGEND)
         if legend and box.w > 60:
             size = min(size, box.w / 6)
-        text_size = size + 1 if len(self.text) == 1 else size
-        lead = width(legend, size, LEGEND) + size / 2 if legend else 0
-        length = width(self.text, text_size)
+        text_size = size + 1 if len(text) == 1 else size
+        lead = width(legend, size, LEGEND) + size / 2
         # Every single letter is judged as wide as an A, so that all such keys look alike.
-        judged = length if len(self.text) > 1 else width("A", text_size)
-        if not lead or lead + 0.8 * judged > room:
+        if not legend or lead + 0.8 * width(text if len(text) > 1 else "A", text_size) > room:
             if legend and box.h >= 40:
                 canvas.text(legend, (x, y - 10), 11, ink, MIDDLE, room, LEGEND)
                 y += 7
-            return canvas.text(self.text, (x, y), text_size, ink, MIDDLE, room)
+            return canvas.text(text, (x, y), text_size, ink, MIDDLE, room)
+        length = width(text, text_size)
         growth = max(1, min(canvas.layout.text_size, room / (lead + length)))
         lead, length = lead * growth, min(length * growth, room - lead * growth)
         left = x - (lead + length) / 2
         canvas.text(legend, (left, y), size, ink, room=lead - growth * size / 2, face=LEGEND)
-        canvas.text(self.text, (left + lead, y), text_size, ink, room=length)
+        canvas.text(text, (left + lead, y), text_size, ink, room=length)
 
 
 @dataclass(kw_only=True)
@@ -140,9 +134,6 @@ class _CaptionedKey(Key):
 
     caption: str
     beside: Box
-
-    def look(self) -> object:
-        return self.box, self.caption
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         super().draw(canvas, hover, down)
@@ -171,7 +162,7 @@ class Dial(Control):
 
     values: Sequence[Any]
     value: Any
-    set: Callable[[Any], object]
+    set: Callable[[Any], object] = field(compare=False)
 
     def press(self, at: Point) -> None:
         self.turn(1 if at[0] >= self.box.centre[0] else -1)
@@ -185,14 +176,8 @@ class Dial(Control):
     def activate(self) -> None:
         self._select((self.values.index(self.value) + 1) % len(self.values))
 
-    def nudge(self, across: int, down: int) -> None:
-        self.turn(across - down)
-
     def turn(self, notches: int) -> None:
         self._select(min(max(self.values.index(self.value) + notches, 0), len(self.values) - 1))
-
-    def look(self) -> object:
-        return self.values, self.value
 
     def draw(self, canvas: Canvas, hover: bool, down: bool) -> None:
         turn, radius = self._turns[self.values.index(self.value)], round(self.box.h / 2 - 11)

@@ -70,7 +70,7 @@ def button_of(event: pygame.Event) -> int:
 
 
 class Input:
-    """Keeps track of what the mouse, each finger and the keyboard are on.
+    """The input keeps track of what the mouse, each finger and the keyboard are on.
 
     Any number of fingers can draw at once. Of the other controls, only the latest is held.
     """
@@ -172,19 +172,23 @@ class Input:
             control.release()
 
     def _key(self, event: pygame.Event) -> None:
-        key, mod, letter = shortcut(event) or event.key, event.mod, event.unicode
-        dialog, focused = self.state.dialog, self._find(self.focused)
+        state, controller = self.state, self.state.controller
+        key, letter = shortcut(event) or event.key, event.unicode
+        dialog, focused = state.dialog, self._find(self.focused)
         commanding = shortcut(event) is not None
         if dialog and dialog.composing:
             return  # Enter, Escape and the arrows are for the input method
         if key == pygame.K_F12:
-            self.state.capture.photograph()
+            state.capture.photograph()
         elif key == pygame.K_F10:
-            self.state.large_text = not self.state.large_text
-        elif self.state.helping:
-            (self.state.dismiss if key == pygame.K_ESCAPE else self.state.turn_help)()
+            state.large_text = not state.large_text
+        elif state.helping:
+            if key == pygame.K_ESCAPE:
+                state.dismiss()
+            else:
+                state.turn_help()
         elif key == pygame.K_TAB:
-            self._tab(-1 if mod & pygame.KMOD_SHIFT else 1)
+            self._tab(-1 if event.mod & pygame.KMOD_SHIFT else 1)
         elif key in _ENTER and focused:
             focused.activate()
         elif dialog and commanding and key == pygame.K_v:
@@ -192,17 +196,17 @@ class Input:
         elif dialog:
             self._answer(dialog, key)
         elif key == pygame.K_ESCAPE:
-            if self.state.controller.stage:
-                self.state.controller.skip_to_end()
-            self.focused = self.state.selection.opened = None
+            if controller.stage:
+                controller.skip_to_end()
+            self.focused = state.selection.opened = None
             self._hover(None, None)
         elif command := self._commands(commanding).get(key):
             command()
         elif commanding:
             return
-        elif letter == "?" and letter not in self.state.controller.work.classes:
-            self.state.selection.switch_why()
-        elif letter.isalnum() or letter in self.state.controller.work.classes:
+        elif letter == "?" and letter not in controller.work.classes:
+            state.selection.switch_why()
+        elif letter.isalnum() or letter in controller.work.classes:
             self._teach(letter)
         elif target := focused or self.pointed_at():
             if key in _ARROWS:
@@ -247,11 +251,7 @@ class Input:
                 pygame.K_o: partial(files.ask_to_open, state),
                 pygame.K_s: partial(files.ask_to_save, state),
             }
-        explaining: dict[int, Action] = {
-            **dict.fromkeys((pygame.K_SPACE, pygame.K_RIGHT, *_ENTER), controller.go_on),
-            pygame.K_LEFT: controller.go_back,
-        }
-        return {
+        commands: dict[int, Action] = {
             pygame.K_SPACE: controller.start_or_pause,
             pygame.K_BACKSPACE: controller.new_card,
             pygame.K_F1: state.turn_help,
@@ -264,13 +264,13 @@ class Input:
             pygame.K_F8: state.action(Operator.zero),
             pygame.K_F9: state.capture.film_or_stop,
             **{key: partial(state.selection.page, way) for key, way in _PAGES.items()},
-            **(explaining if controller.stage else {}),
-            **(
-                {pygame.K_SPACE: controller.go_on}
-                if controller.state is ControllerState.REVIEWING
-                else {}
-            ),
         }
+        if controller.stage:
+            commands |= dict.fromkeys((pygame.K_SPACE, pygame.K_RIGHT, *_ENTER), controller.go_on)
+            commands[pygame.K_LEFT] = controller.go_back
+        elif controller.state is ControllerState.REVIEWING:
+            commands[pygame.K_SPACE] = controller.go_on
+        return commands
 
     def _teach(self, letter: str) -> None:
         controller = self.state.controller

@@ -20,7 +20,7 @@ QUICK_SECONDS = 0.3  # for a change that is no single pulse, such as a knob that
 
 
 class Motion:
-    """Takes every knob at an even pace from where it was drawn to where the machine has it."""
+    """The motion takes every knob evenly from where it was drawn to where the machine has it."""
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._goal = self.drawn = snapshot  # `drawn` has the sums, lamps and answer of the moment
@@ -29,13 +29,13 @@ class Motion:
         self._way = np.zeros(snapshot.machine.wired.T.shape)
         self._sums_way = np.zeros(len(snapshot.sums))
 
-    def follow(self, goal: Snapshot, seconds: float, pulse: bool, in_bay: slice) -> None:
+    def follow(self, goal: Snapshot, seconds: float, pulse: bool, in_bay: Any) -> None:
         """Let time pass. A `pulse` turns every knob slowly.
 
         Any other change is quicker, and to save time only the A-units `in_bay` are eased into it.
         """
         if goal is not self._goal:
-            self._aim(goal, slice(None) if pulse else in_bay)
+            self._aim(goal, EVERY if pulse else in_bay)
         self.left = max(0, self.left - seconds / (PULSE_SECONDS if pulse else QUICK_SECONDS))
         self.drawn = goal
         if self.left and goal.added is None and goal.cells.any():
@@ -50,7 +50,7 @@ class Motion:
         """Return how far these knobs are drawn from their real values."""
         return np.asarray(self.left * self._way[a_units, r_units])
 
-    def _aim(self, goal: Snapshot, units: slice) -> None:
+    def _aim(self, goal: Snapshot, units: Any) -> None:
         old, self._goal, shape = self._goal, goal, goal.machine.wired.T.shape
         if self._way.shape != shape:
             self._way, self.left = np.zeros(shape), 0

@@ -1,5 +1,6 @@
 """Tooltips and the help float over the panel."""
 
+import math
 from collections.abc import Sequence
 
 import pygame
@@ -77,7 +78,7 @@ def help_on_parts(canvas: Canvas, views: Sequence[View]) -> None:
 def help_on_keys(canvas: Canvas) -> None:
     whole = canvas.layout.whole
     columns, size = 2 if whole.w > whole.h else 1, canvas.enlarged(17)
-    rows = -(-len(KEYS) // columns)
+    rows = math.ceil(len(KEYS) / columns)
     box = Box.around(whole.centre, 26 * size * columns + 36, 1.9 * size * rows + 72)
     _card(canvas, box, "KEYS")
     canvas.text("Press any key or click to go back", (box.right - 18, box.y + 25), 14, FADED, RIGHT)

@@ -20,7 +20,7 @@ from mark1.panel.state import PanelState
 from mark1.panel.views.bay import BayView
 from mark1.panel.views.camera import CameraView
 from mark1.panel.views.dials import ServiceView, SettingsView
-from mark1.panel.views.explanation import ExplanationView
+from mark1.panel.views.explanation import ExplanationView, TourView
 from mark1.panel.views.learned import LearnedView
 from mark1.panel.views.magnifier import MagnifierView
 from mark1.panel.views.name_strip import NameStripView
@@ -31,7 +31,6 @@ from mark1.panel.views.recorder import RecorderView
 from mark1.panel.views.responses import ResponsesView
 from mark1.panel.views.retina import RetinaView
 from mark1.panel.views.scores import ScoresView
-from mark1.panel.views.tour import TourView
 from mark1.panel.views.trainer import TrainerView
 from mark1.panel.views.view import View
 
@@ -91,7 +90,7 @@ class Panel:
         return [control for view in self.views for control in view.controls()]
 
     def frame(self, events: Iterable[pygame.Event], seconds: float) -> bool:
-        """Answer the events and let `seconds` pass. True if `surface` has changed."""
+        """Answer the events and let `seconds` pass. Return whether `surface` has changed."""
         controller, state = self.controller, self.state
         controller.collect()
         for event in events:

@@ -55,14 +55,11 @@ class Scene:
             self._stale.add(tuple(self._face.surface.blit(*self._under_tip)))
             self._under_tip = None
         shown, self._shown = self._shown, self.views
-        controller = self.state.controller
+        controller, selection = self.state.controller, self.state.selection
         pulse = bool(controller.moment) and controller.readable
-        units = self.state.selection.units
-        self.state.motion.follow(
-            controller.snapshot, seconds, pulse, slice(units[0], units[-1] + 1)
-        )
+        self.state.motion.follow(controller.snapshot, seconds, pulse, selection.units)
         cabled = any(isinstance(view, BayView) for view in self._shown)
-        routes = cables.routes(self._face.layout, self.state.selection) if cabled else []
+        routes = cables.routes(self._face.layout, selection) if cabled else []
         waiting = [view for view in self._waiting if view in self._shown]  # the longest first
         held, urgent = self.input.held, []
         for view in self._shown:
@@ -95,10 +92,10 @@ class Scene:
 
     def _update(self, view: View, seconds: float) -> bool:
         """Let time pass for a view, and say whether it now looks different."""
-        machine, moving = self.state.controller.machine, view.update(seconds)
-        build = machine.classes, machine.settings, machine.plugboard, self.state.controller.words
+        machine, moving = view.machine, view.update(seconds)
+        build = machine.classes, machine.settings, machine.plugboard, view.words
         self._controls[view] = controls = view.controls()
-        keys = [(control.look(), self._handling(control)) for control in controls]
+        keys = [(control, self._handling(control)) for control in controls]
         return self._changed(view, (moving, build, keys, view.dimmed, view.pointed_out))
 
     def _engrave(self, view: View, routes: list[cables.Cable], new: bool) -> bool:

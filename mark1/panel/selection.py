@@ -1,5 +1,6 @@
 """The selection is what the user is pointing at, and which potentiometers the bay has in view."""
 
+import math
 from dataclasses import replace
 from functools import lru_cache
 
@@ -39,7 +40,7 @@ class Selection:
 
     @property
     def banks(self) -> int:
-        return -(-self.controller.machine.settings.a_units // BANK)
+        return math.ceil(self.controller.machine.settings.a_units / BANK)
 
     @property
     def bank(self) -> int:

@@ -46,36 +46,36 @@ def key(scale: float, w: float, h: float, colour: Colour, hover: bool, down: boo
 def lamp(scale: float, radius: float, glow: float) -> Sprite:
     """Paint a domed amber lens in a steel bezel."""
     sprite = Sprite(scale, radius * 3.2)
-    bezel, lens = sprite.disc(radius), sprite.disc(radius * 0.82)
-    away = (lens / radius + 0.82) / 0.82
+    bezel = sprite.disc(radius)
     sprite.paint(sprite.disc(radius * 1.05, y=radius * 0.1), BLACK, 0.6, blur=radius * 0.3)
     sprite.paint(sprite.disc(radius * 1.1), AMBER, 0.6 * glow, blur=radius)
     sprite.paint(bezel, mix(STEEL, FILAMENT, 0.5 * glow))
     sprite.paint(
         bezel, BLACK, 0.34 - 0.32 * np.cos(2 * sprite.bearing() + 1.1) + sprite.y / radius / 6
     )
-    sprite.paint(lens - radius * 0.04, BLACK, 0.8)
-    sprite.paint(lens, mix((66, 40, 16), AMBER, glow))
-    sprite.paint(lens, mix(BLACK, RUST, glow), 0.75 * away**3)
-    sprite.paint(lens, FILAMENT, glow * np.exp(-2.6 * away**2))
-    glint = sprite.disc(radius * 0.13, -radius * 0.36, -radius * 0.5)
-    sprite.paint(glint, WHITE, 0.5, blur=radius * 0.26)
+    sprite.paint(sprite.disc(radius * 0.86), BLACK, 0.8)
+    _lens(sprite, radius * 0.82, (66, 40, 16), glow, 0.75, 0.5)
     return sprite
 
 
 def bulb(scale: float, pitch: float, glow: float) -> Sprite:
     """Paint one of the retina's small lamps."""
     sprite = Sprite(scale, pitch * 2)
-    glass = sprite.disc(pitch * 0.37)
-    away = glass / (pitch * 0.37) + 1
     sprite.paint(sprite.disc(pitch * 0.48), (255, 140, 20), 0.42 * glow, blur=pitch)
-    sprite.paint(glass, mix((44, 37, 31), AMBER, glow))
-    sprite.paint(glass, mix(BLACK, RUST, glow), 0.5 * away**3)
-    sprite.paint(glass, FILAMENT, glow * np.exp(-2.8 * away**2))
-    sprite.paint(
-        sprite.disc(pitch * 0.06, -pitch * 0.12, -pitch * 0.15), WHITE, 0.2, blur=pitch / 7
-    )
+    _lens(sprite, pitch * 0.37, (44, 37, 31), glow, 0.5, 0.2)
     return sprite
+
+
+def _lens(
+    sprite: Sprite, radius: float, unlit: Colour, glow: float, shade: float, glint: float
+) -> None:
+    """Paint a lamp's dome, with so much `shade` at its edge and so bright a `glint`."""
+    glass = sprite.disc(radius)
+    away = glass / radius + 1
+    sprite.paint(glass, mix(unlit, AMBER, glow))
+    sprite.paint(glass, mix(BLACK, RUST, glow), shade * away**3)
+    sprite.paint(glass, FILAMENT, glow * np.exp(-2.7 * away**2))
+    sprite.paint(sprite.disc(radius / 6, -radius * 0.4, -radius / 2), WHITE, glint, blur=radius / 3)
 
 
 def pot(scale: float, glow: float) -> Sprite:
@@ -123,9 +123,7 @@ def flag(scale: float, colour: Colour, plus: bool) -> Sprite:
     sprite = Sprite(scale, POT + 10)
     sprite.paint(sprite.ring(12.5, 2.2), colour)
     sprite.paint(sprite.disc(6, 9.5, -9.5), colour)
-    sprite.paint(sprite.line((6.5, -9.5), (12.5, -9.5), 1.7), BLACK)
-    if plus:
-        sprite.paint(sprite.line((9.5, -12.5), (9.5, -6.5), 1.7), BLACK)
+    sprite.paint(sprite.sign(plus, 3, 1.7, 9.5, -9.5), BLACK)
     return sprite
 
 
@@ -227,6 +225,5 @@ def signed_bulb(scale: float, pitch: float, weight: float) -> Sprite:
     sprite.paint(sprite.disc(pitch * 0.4), GLASS)
     sprite.paint(glass, mix((128, 124, 116), colour, min(1.6 * strength, 1)))
     if strength > 0.3:
-        for angle in [math.pi / 2, 0] if weight > 0 else [math.pi / 2]:
-            sprite.paint(sprite.ray(angle, -pitch * 0.2, pitch * 0.2, pitch * 0.11), BLACK, 0.85)
+        sprite.paint(sprite.sign(weight > 0, pitch * 0.2, pitch * 0.11), BLACK, 0.85)
     return sprite

@@ -32,8 +32,9 @@ def meter(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
 def _edgewise(canvas: Canvas, box: Box, deflection: float, figure: str) -> None:
     """Draw an edgewise meter. A band of colour shows the needle even under the figure."""
     w, h, (x, y) = round(box.w), round(box.h), box.centre
-    canvas.put(box.centre, _edgewise_face, w, h)
-    face, swing = box.inset(_edgewise_rim(h)), deflection * _edgewise_reach(w, h)
+    rim, reach = (4, w / 2 - 24) if h >= 26 else (2, w / 2 - 4)
+    canvas.put(box.centre, _edgewise_face, w, h, rim, reach)
+    face, swing = box.inset(rim), deflection * reach
     band = Box(min(x, x + swing), face.y, abs(swing), face.h)
     canvas.fill(band, AMBER if swing > 0 else BLUE, 0.6)
     if h >= 26 or not figure:  # on a small meter it would pass for a comma
@@ -90,9 +91,8 @@ def _case(scale: float, w: float, h: float, rim: float) -> tuple[Sprite, Field]:
 
 
 def _signs(sprite: Sprite, x: float, y: float, arm: float) -> None:
-    sprite.paint(sprite.line((-x - arm, y), (-x + arm, y), 1.7), NAVY)
-    sprite.paint(sprite.line((x - arm, y), (x + arm, y), 1.7), RUST)
-    sprite.paint(sprite.line((x, y - arm), (x, y + arm), 1.7), RUST)
+    sprite.paint(sprite.sign(False, arm, 1.7, -x, y), NAVY)
+    sprite.paint(sprite.sign(True, arm, 1.7, x, y), RUST)
 
 
 def _round_face(scale: float, w: float, h: float) -> Sprite:
@@ -132,18 +132,10 @@ def _needle(scale: float, length: float) -> Sprite:
     return sprite
 
 
-def _edgewise_rim(h: float) -> float:
-    return 4 if h >= 26 else 2
-
-
-def _edgewise_reach(w: float, h: float) -> float:
-    return w / 2 - (24 if h >= 26 else 4)
-
-
-def _edgewise_face(scale: float, w: float, h: float) -> Sprite:
-    rim = _edgewise_rim(h)
+def _edgewise_face(scale: float, w: float, h: float, rim: float, reach: float) -> Sprite:
+    """Paint an edgewise meter, whose scale goes `reach` to either side of zero."""
     sprite, face = _case(scale, w, h, rim)
-    reach, foot = _edgewise_reach(w, h), h / 2 - rim - h / 16
+    foot = h / 2 - rim - h / 16
     band = np.maximum(abs(sprite.y - foot) - h / 24, abs(sprite.x) - reach)
     sprite.paint(np.maximum(band, sprite.x), NAVY, 0.85)
     sprite.paint(np.maximum(band, -sprite.x), mix(AMBER, RUST, 0.4))

@@ -45,6 +45,11 @@ class Sprite:
     def ray(self, angle: float, near: float, far: float, width: float) -> Field:
         return self.line(polar(angle, near), polar(angle, far), width)
 
+    def sign(self, plus: bool, arm: float, width: float, x: float = 0, y: float = 0) -> Field:
+        """Return the shape of a plus or a minus."""
+        bar = self.line((x - arm, y), (x + arm, y), width)
+        return np.minimum(bar, self.line((x, y - arm), (x, y + arm), width)) if plus else bar
+
     def bearing(self) -> Field:
         """Return each pixel's angle, clockwise from straight up."""
         return np.arctan2(self.x, -self.y)
@@ -81,7 +86,8 @@ def polar(angle: float, radius: float, origin: Point = (0, 0)) -> Point:
 
 
 def mix(first: Colour, second: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(first, second, strict=True))
+    """Return the colour that lies this share of the way from the first to the second."""
+    red, green, blue, _ = pygame.Color(first).lerp(second, share)
     return red, green, blue
 
 

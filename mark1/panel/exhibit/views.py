@@ -63,7 +63,7 @@ class PadOnly(CameraView):
 class TeachOnly(ResponsesView):
     @property
     def _places(self) -> tuple[list[Station], list[Box]]:
-        """The places of the meters and keys. A few meters have room for plus and minus keys."""
+        """Return the places of the meters and keys. A few have room for plus and minus keys."""
         work = self.controller.work
         if len(work.classes) <= MOST_WITH_PUSH_KEYS:
             work = replace(work, plain=True)

@@ -1,5 +1,6 @@
 """SETTINGS and SERVICE are both a board of dials, each with a line on what it does."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -18,7 +19,7 @@ from mark1.panel.views.scores import ScoredView
 
 SHARES = (0, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.75, 1)
 STEPS = (0, 0.5, 1, 2, 4, 8, 16, 32)
-PROCEDURES = {"correct": "CORRECT", "forced": "FORCE", "spontaneous": "ON ITS OWN"}
+PROCEDURES = {"forced": "force", "spontaneous": "on its own"}  # as the panel calls them
 
 
 class Setting(NamedTuple):
@@ -39,7 +40,7 @@ class DialsView(LargeView):
         super().prepare()
         room = self.room.trim(top=self.top).inset(-4)
         columns = 2 if room.w > room.h else 1
-        places = room.grid(columns, -(-len(self.settings) // columns), gap=5)
+        places = room.grid(columns, math.ceil(len(self.settings) / columns), gap=5)
         self._places = list(zip(self.settings, places, strict=False))
 
     def engrave(self, canvas: Canvas) -> None:
@@ -154,7 +155,7 @@ class SettingsView(DialsView):
             return f"{value:g}, not in use"
         if setting.name == "threshold" and (work.machine.thresholds != value).any():
             return "patched"
-        return PROCEDURES.get(value, value).lower() if isinstance(value, str) else f"{value:g}"
+        return PROCEDURES.get(value, value) if isinstance(value, str) else f"{value:g}"
 
     def change(self, name: str, value: Any) -> None:
         super().change(name, value)

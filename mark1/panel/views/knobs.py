@@ -1,7 +1,7 @@
 """This module says where the bay's knobs are, and lets one be turned by hand."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +28,7 @@ class KnobGrid(NamedTuple):
     zoom: float  # of the knobs
 
 
-@lru_cache(8)
+@cache
 def knob_grid(box: Box) -> KnobGrid:
     columns = 8 if box.w > box.h else 4
     modules = box.grid(columns, 64 // columns, gap=3)
@@ -41,42 +41,22 @@ def knob_grid(box: Box) -> KnobGrid:
 
 
 @dataclass
-class Knobs(Control):
-    """This control is the bay's knobs, or the plugboard's large copy of the chosen one."""
+class Knob(Control):
+    """This control turns the potentiometer that the selection has chosen."""
 
     selection: Selection
-    grid: KnobGrid
-    grip: float = 0
-
-    def point(self, at: Point | None) -> None:
-        self.selection.on_knob = at is not None
-        if at and self.grid.box.holds(at):
-            self.selection.slot = int(
-                np.hypot(*(self.grid.centres[: len(self.selection.units)] - at).T).argmin()
-            )
-        elif self.selection.pinned is not None:
-            self.selection.slot = self.selection.pinned
 
     def press(self, at: Point) -> None:
-        self.point(at)
         self.selection.pinned = self.selection.slot
-        self.grip = float(to_turn(self.selection.controller.machine, self._value))
+        self._grip = float(to_turn(self.selection.controller.machine, self._value))
 
     def drag(self, at: Point, start: Point) -> None:
         moved = (at[0] - start[0]) - (at[1] - start[1])
         if abs(moved) > 3:
-            self._set(from_turn(self.selection.controller.machine, self.grip + moved / DRAG))
+            self._set(from_turn(self.selection.controller.machine, self._grip + moved / DRAG))
 
     def turn(self, notches: int) -> None:
         self._set(self._value + notches * self.selection.controller.machine.settings.step)
-
-    def nudge(self, across: int, down: int) -> None:
-        module, place = divmod(self.selection.slot, 8)
-        columns = self.grid.columns
-        column = (module % columns * 4 + place // 2 + across) % (4 * columns)
-        row = (module // columns * 2 + place % 2 + down) % (128 // columns)
-        self.point(tuple(self.grid.centres[row // 2 * 8 * columns + column * 2 + row % 2]))
-        self.selection.pinned = self.selection.slot
 
     def remove(self) -> None:
         controller, unit = self.selection.controller, self.selection.potentiometer[1]
@@ -92,3 +72,27 @@ class Knobs(Control):
         value = min(max(round(value / step) * step, -travel), travel)
         if value != self._value:
             controller.submit(Operator.turn, *self.selection.potentiometer, value)
+
+
+@dataclass
+class Knobs(Knob):
+    """This control is the bay's knobs, or the plugboard's large copy of the chosen one."""
+
+    grid: KnobGrid
+
+    def point(self, at: Point | None) -> None:
+        selection = self.selection
+        selection.on_knob = at is not None
+        if at and self.grid.box.holds(at):
+            distances = np.hypot(*(self.grid.centres[: len(selection.units)] - at).T)
+            selection.slot = int(distances.argmin())
+        elif selection.pinned is not None:
+            selection.slot = selection.pinned
+
+    def nudge(self, across: int, down: int) -> None:
+        module, place = divmod(self.selection.slot, 8)
+        columns = self.grid.columns
+        column = (module % columns * 4 + place // 2 + across) % (4 * columns)
+        row = (module // columns * 2 + place % 2 + down) % (128 // columns)
+        self.point(tuple(self.grid.centres[row // 2 * 8 * columns + column * 2 + row % 2]))
+        self.selection.pinned = self.selection.slot

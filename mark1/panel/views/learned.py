@@ -4,6 +4,7 @@ Where every A-unit serves every class, it also shows the class's weights on the 
 disjoint source sets a class has too few wires for that picture to mean anything.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
@@ -90,11 +91,12 @@ class LearnedView(LargeView):
 
         def side(columns: int) -> float:
             return min(
-                (room.w / columns - 10) / across, room.h / -(-len(numbers) // columns) - foot - 2
+                (room.w / columns - 10) / across,
+                room.h / math.ceil(len(numbers) / columns) - foot - 2,
             )
 
         columns = max(range(1, 10), key=side)
-        cells = room.grid(columns, -(-len(numbers) // columns))
+        cells = room.grid(columns, math.ceil(len(numbers) / columns))
         size = across * (side(columns) + 2) - 2, side(columns) + foot
         return [
             (n, Box.around(cell.centre, *size)) for n, cell in zip(numbers, cells, strict=False)

@@ -18,7 +18,7 @@ from mark1.panel.art.lettering import width
 from mark1.panel.controls import Control, Key, pager
 from mark1.panel.layout import Box
 from mark1.panel.motion import to_turn
-from mark1.panel.views.knobs import Knobs, knob_grid
+from mark1.panel.views.knobs import Knob
 from mark1.panel.views.large_view import LargeView
 from mark1.panel.views.stations import lamp_marks
 
@@ -31,21 +31,17 @@ class _Row(NamedTuple):
     r_unit: int
     box: Box
     knobs: list[tuple[int, Box]]  # A-units
-    first: int  # the place of the first of them, among all that fire
     firing: NDArray[np.intp]
 
 
 @dataclass
-class _LargeKnob(Knobs):
-    potentiometer: tuple[int, int] = (0, 0)
+class _LargeKnob(Knob):
+    potentiometer: tuple[int, int]
 
     def point(self, at: Point | None) -> None:
         self.selection.on_knob = at is not None
         if at:
             self.selection.choose(*self.potentiometer)
-
-    def nudge(self, across: int, down: int) -> None:
-        self.turn(across - down)
 
 
 class MagnifierView(LargeView):
@@ -54,7 +50,7 @@ class MagnifierView(LargeView):
     tip = "See the knobs of the firing units from close by, with their values. (Ctrl+M)"
 
     def prepare(self) -> None:
-        self._page, self._pages = 0, 0
+        self._page = self._pages = 0
         self._seen: object = None
         self._rows: list[_Row] = []
 
@@ -81,10 +77,8 @@ class MagnifierView(LargeView):
         controls = [] if self.controller.stage else super().controls()
         for row in self._rows:
             for unit, box in row.knobs:
-                name, grid = f"knob {row.r_unit} {unit}", knob_grid(self.layout.modules)
-                controls.append(
-                    _LargeKnob(name, box, "", self.selection, grid, 0, (row.r_unit, unit))
-                )
+                name = f"knob {row.r_unit} {unit}"
+                controls.append(_LargeKnob(name, box, "", self.selection, (row.r_unit, unit)))
         return controls + self._pager() + self._act_keys()
 
     def _act_keys(self) -> list[Control]:
@@ -94,11 +88,9 @@ class MagnifierView(LargeView):
             return []
         first, second = self.box.part(132, 7, 236, 28).grid(2, gap=4)
         rehearsed = playback.place > playback.end_of_correction
-        go_on = (
-            controller.go_on
-            if controller.state is ControllerState.REVIEWING
-            else controller.skip_to_end
-        )
+        go_on = controller.skip_to_end
+        if controller.state is ControllerState.REVIEWING:
+            go_on = controller.go_on
         return [
             Key(
                 "correction",
@@ -135,7 +127,7 @@ class MagnifierView(LargeView):
             if name != mark:
                 canvas.paragraph(name, below, 13, DIM, align=MIDDLE)
             added = self.snapshot.added
-            for place, (unit, box) in enumerate(row.knobs, row.first):
+            for place, (unit, box) in enumerate(row.knobs, self._first):
                 counted = added is None or place < added
                 self._knob(canvas, (row.r_unit, unit), box, counted)
             self._sum(canvas, row)
@@ -163,7 +155,7 @@ class MagnifierView(LargeView):
             canvas.label(line, place, size, colour, MIDDLE)
 
     def _sum(self, canvas: Canvas, row: _Row) -> None:
-        snapshot, (x, y) = self.snapshot, row.box.part(-54, 0, 0, row.box.h).centre
+        snapshot, x, y = self.snapshot, row.box.right - 54, row.box.centre[1]
         others = len(row.firing) - len(row.knobs)
         key = "more" if others else "sum" if len(row.firing) else "none_fires"
         canvas.text(self.words(f"magnifier.{key}", knobs=others), (x, y - 35), 13, DIM, MIDDLE, 98)
@@ -184,14 +176,14 @@ class MagnifierView(LargeView):
         self._marks = lamp_marks(self._names)
         self._name_width = left = 56 if self._names == self._marks else 104
         places = int((self.room.w - left - 104) // PITCH)
-        self._pages = -(-max(map(len, terms)) // places)
+        self._pages = math.ceil(max(map(len, terms)) / places)
         self._page = 0 if snapshot.added else max(min(self._page, self._pages - 1), 0)
         room = self.room.inset(-4)._replace(h=min(self.room.h + 8, 140 * len(r_units)))
-        first, rows = self._page * places, []
+        self._first, rows = self._page * places, []  # the first knob's place among all that fire
         for r_unit, units, box in zip(r_units, terms, room.grid(1, len(terms), gap=5), strict=True):
             cells = box.trim(left, right=106).grid(places)
-            knobs = list(zip(units[first:].tolist(), cells, strict=False))
-            rows.append(_Row(r_unit, box, knobs, first, units))
+            knobs = list(zip(units[self._first :].tolist(), cells, strict=False))
+            rows.append(_Row(r_unit, box, knobs, units))
         return rows if self._pages else []
 
     def _r_units(self, most: int) -> list[int]:

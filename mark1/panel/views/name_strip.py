@@ -39,7 +39,12 @@ class NameStripView(View):
         state, controller = self.state, self.controller
         small, wide, undo, redo, open_, save, help_ = self._keys
         of_1960 = controller.machine.settings.preset == "mark1"
-        controls: list[Control] = [
+        controls: list[Control] = []
+        if failure := state.autosave and state.autosave.failure:
+            box = self._name.trim(430 if self._name.w > 640 else 0, right=10)
+            tip, warn = wording.complaint(failure), partial(files.warn_not_saved, state, failure)
+            controls.append(Key("not saved", box, tip, warn, "WORK NOT SAVED", colour=BLUE))
+        controls += [
             Key(
                 "1960",
                 small,
@@ -57,30 +62,27 @@ class NameStripView(View):
                 not of_1960,
             ),
             Key(
-                "open",
-                open_,
-                "Open a machine, a picture, a deck or earlier work. (Ctrl+O)",
-                partial(files.ask_to_open, state),
-                "OPEN",
+                "undo",
+                undo,
+                "Take back the last stroke, lesson or other change. (Ctrl+Z)",
+                controller.undo,
+                "UNDO",
             ),
-            Key("help", help_, "What each part does, and every key. (F1)", state.turn_help, "HELP"),
         ]
         # UNDO stays where it is when REDO appears, so that it can be pressed again and again.
-        tip = "Take back the last stroke, lesson or other change. (Ctrl+Z)"
-        history = [Key("undo", undo, tip, controller.undo, "UNDO")]
-        changes = controller.operator.history
-        if changes.future or controller.pad.is_next(False, changes.depth):
-            history.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
+        history = controller.operator.history
+        if history.future or controller.pad.is_next(False, history.depth):
+            controls.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
         if state.capture.filming:
             tip = "Stop filming, and save the GIF. (F9)"
             saving = Key("stop film", save, tip, state.capture.film_or_stop, "STOP", lit=True)
         else:
             tip = "Save your work, a photo of the panel, or a film. (Ctrl+S)"
             saving = Key("save", save, tip, partial(files.ask_to_save, state), "SAVE")
-        controls += [*history, saving]
-        if failure := state.autosave and state.autosave.failure:
-            length = self._name.w - (440 if self._name.w > 640 else 10)
-            box, tip = self._name.part(-length - 10, 0, length, 34), wording.complaint(failure)
-            warn = partial(files.warn_not_saved, state, failure)
-            controls.append(Key("not saved", box, tip, warn, "WORK NOT SAVED", colour=BLUE))
-        return sorted(controls, key=lambda control: control.box.x)
+        tip = "Open a machine, a picture, a deck or earlier work. (Ctrl+O)"
+        return [
+            *controls,
+            Key("open", open_, tip, partial(files.ask_to_open, state), "OPEN"),
+            saving,
+            Key("help", help_, "What each part does, and every key. (F1)", state.turn_help, "HELP"),
+        ]

@@ -54,14 +54,14 @@ class ReadoutView(View):
         return self.answer, self.confidence, self._line, controller.alarm
 
     def draw(self, canvas: Canvas) -> None:
-        controller, window = self.controller, self._window
+        window, alarm = self._window, self.controller.alarm
         if self.answer is None:
             canvas.text(self.words("readout.none"), self._answer.centre, 17, FADED, MIDDLE)
         else:
             self._draw_answer(canvas, self.answer)
-        if controller.alarm:
+        if alarm:
             canvas.fill(window.part(3, 4, 4, window.h - 8), BLUE)
-        colour = BLUE if controller.alarm else FILAMENT
+        colour = BLUE if alarm else FILAMENT
         canvas.paragraph(self._line, window.inset(13, 1), 17, colour, 0.5)
 
     def _draw_answer(self, canvas: Canvas, name: str) -> None:

@@ -62,10 +62,6 @@ class _Photocells(Control):
     def point(self, at: Point | None) -> None:
         self.selection.cell = None if at is None else cell_at(self.box, at)
 
-    def press(self, at: Point) -> None:
-        self.point(at)
-        self.activate()
-
     def drag(self, at: Point, start: Point) -> None:
         self.point(at)
         self.selection.controller.pad.switch(cell_at(self.box, at), self.on, dragging=True)
@@ -109,13 +105,12 @@ class RetinaView(View):
     def update(self, seconds: float) -> object:
         selection, snapshot = self.selection, self.snapshot
         self._glows = self._filaments.follow(snapshot.cells, seconds)
-        self._weights = self._rivals = None
+        self._owed, why = None, None  # what the answer owes to each photocell
         if selection.asking_why and self._answered:
             self.background.follow(snapshot, snapshot.why, seconds)
-            if (owed := self.background.value) is not None:
-                self._weights = np.rint(SHADES * owed / (np.abs(owed).max() or 1)).astype(int)
-                self._rivals = snapshot.answer, snapshot.runner_up
-        why = self._rivals, self._weights is not None and self._weights.tobytes()
+            self._owed = self.background.value
+        if self._owed is not None:
+            why = self._owed.tobytes(), snapshot.answer, snapshot.runner_up
         pointed = selection.cell, selection.on_knob and selection.potentiometer
         return self._glows.tobytes(), why, pointed
 
@@ -128,28 +123,33 @@ class RetinaView(View):
     def _offers_why(self) -> bool:
         return self.selection.asking_why or self._answered
 
-    def _draw_why(self, canvas: Canvas, weights: NDArray[np.intp], rivals: tuple[int, int]) -> None:
-        box, lit = self.layout.photocells, self.snapshot.cells
-        shades = np.sign(shades := np.linspace(-1, 1, 2 * SHADES + 1)) * abs(shades) ** 0.7
+    def _draw_why(self, canvas: Canvas, owed: NDArray[np.float64]) -> None:
+        box, snapshot, classes = self.layout.photocells, self.snapshot, self.controller.work.classes
+        shades = np.linspace(-1, 1, 2 * SHADES + 1)
+        shades = np.sign(shades) * abs(shades) ** 0.7
         bulbs = [canvas.sprite(fittings.signed_bulb, box.w / SIDE, shade) for shade in shades]
-        canvas.scatter(bulbs, weights[lit] + SHADES, cell_centres(box)[lit])
-        answer, other = (self.controller.work.classes[number] for number in rivals)
+        which = np.rint(SHADES * owed / (abs(owed).max() or 1)).astype(int) + SHADES
+        canvas.scatter(bulbs, which[snapshot.cells], cell_centres(box)[snapshot.cells])
         legend = Box(box.x, box.bottom + 11, box.w, 18).inset(6, 0).row(box.w * 0.33, 0)
-        texts = f"for {answer}", f"for the runner-up, {other}"
+        texts = (
+            f"for {classes[snapshot.answer]}",
+            f"for the runner-up, {classes[snapshot.runner_up]}",
+        )
         for bulb, text, place in zip((1.0, -1.0), texts, legend, strict=True):
             canvas.put((place.x + 8, place.centre[1]), fittings.signed_bulb, 14, bulb)
             canvas.label(text, place.trim(20, right=2), 14)
 
     def draw(self, canvas: Canvas) -> None:
-        selection, centres = self.selection, cell_centres(self.layout.photocells)
+        selection, box = self.selection, self.layout.photocells
+        centres = cell_centres(box)
         lit = self.words("retina.lit", lit=int(self.snapshot.cells.sum()))
         right = 92 if self._offers_why else 22
         canvas.label(lit, self.corner(self.box.w - right - 134, right), 13, DIM, RIGHT)
-        if self._weights is not None and self._rivals:
-            self._draw_why(canvas, self._weights, self._rivals)
+        if self._owed is not None:
+            self._draw_why(canvas, self._owed)
         else:
-            draw_lamps(canvas, self.layout.photocells, self._glows)
-        draw_faults(canvas, self.layout.photocells, self.snapshot)
+            draw_lamps(canvas, box, self._glows)
+        draw_faults(canvas, box, self.snapshot)
         if selection.cell is not None:
             canvas.put(centres[selection.cell], fittings.ring, 8, 1.8, WHITE)
         elif selection.on_knob:

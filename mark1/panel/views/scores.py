@@ -1,5 +1,6 @@
 """TEST gives a score for each class on fresh cards, and shows the cards that were misread."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -24,7 +25,7 @@ CARD, CAPTION = 72, 24  # about a misread card's side, and the room under it
 
 
 class ScoredView(LargeView):
-    """Keeps the machine's score up to date, for TEST and for SERVICE."""
+    """This view keeps the machine's score up to date, for TEST and for SERVICE."""
 
     def prepare(self) -> None:
         self.background: BackgroundValue[Examination] = BackgroundValue()
@@ -57,8 +58,6 @@ class ScoresView(ScoredView):
         super().prepare()
         self._only: str | None = None  # the class whose misread cards are shown
         self._page = 0
-        self._bars: dict[str, Box] = {}
-        self._cards: dict[int, Box] = {}
 
     def settle(self) -> None:
         super().settle()
@@ -116,8 +115,8 @@ class ScoresView(ScoredView):
         if not (test := self.background.value):
             return
         room, names = self.room, [label_text(name) for name in test.score.classes]
-        columns = min(-(-len(names) // (4 if room.w < 700 else 6)), int(room.w // 125))
-        rows = -(-len(names) // columns)
+        columns = min(math.ceil(len(names) / (4 if room.w < 700 else 6)), int(room.w // 125))
+        rows = math.ceil(len(names) / columns)
         high = min(36 * rows, max(0.36 * room.h, min(21 * rows, room.h - 140)))
         _, bars, line, rest = room.column(26, high, 28, 0, gap=4)
         cells = [cell for column in bars.grid(columns, gap=16) for cell in column.grid(1, rows)]
@@ -130,7 +129,8 @@ class ScoresView(ScoredView):
         if len(misread):
             self._misread += " Click one."
         boxes = _card_places(rest)
-        page = self._page % (pages := max(1, -(-len(misread) // len(boxes))))
+        pages = max(1, math.ceil(len(misread) / len(boxes)))
+        page = self._page % pages
         self._cards = dict(zip(misread[page * len(boxes) :].tolist(), boxes, strict=False))
         self._line, box = line.row(0, 190, gap=10)
         caption = f"Page {page + 1} of {pages}"

@@ -1,5 +1,6 @@
 """This module says where each R-unit's meter, lamp and keys are, and the TEACH keys."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from mark1.panel.layout import Box
 
 
 class Station(NamedTuple):
-    """The places of one R-unit's parts."""
+    """A station has the places of one R-unit's parts."""
 
     box: Box
     meter: Box
@@ -66,7 +67,7 @@ def _binary(room: Box, r_units: int, classes: int) -> tuple[list[Station], list[
         for row in rows
     ]
     columns = 2 if classes <= 8 else 4 if classes <= 20 else 6 if classes <= 30 else 8
-    lines, top = -(-classes // columns), rows[-1].bottom + 36
+    lines, top = math.ceil(classes / columns), rows[-1].bottom + 36
     keys = Box(room.x, top, room.w, min(room.bottom - top, lines * 72))
     return stations, keys.grid(columns, lines, gap=4)[:classes]
 
@@ -85,8 +86,8 @@ def _one_hot(room: Box, classes: int) -> tuple[list[Station], list[Box]]:
             stations.append(Station(row, Box.around(row.at(0.25, 0.5), 166, high), lamp))
             keys.append(Box.around(row.at(0.85, 0.5), round(0.305 * row.w), min(high, 48)))
     else:
-        columns = -(-classes // 9)
-        for cell in room.grid(columns, -(-classes // columns), gap=6)[:classes]:
+        columns = math.ceil(classes / 9)
+        for cell in room.grid(columns, math.ceil(classes / columns), gap=6)[:classes]:
             key, meter = cell.column(0, min(25, round(cell.h * 0.42)), gap=1)
             if columns < 4:
                 lamp, key = key.row(min(key.h, 28), 0, gap=2)

@@ -36,7 +36,7 @@ class TrainerView(View):
             deck += f" + {len(work.usable_drawings)}"
         settings = SettingsView.key(self.selection, box.part(-187, 154, 173, 38))
         if (procedure := work.machine.settings.procedure) != "correct":
-            settings.text = PROCEDURES[procedure].lower()  # or it would act unseen
+            settings.text = PROCEDURES[procedure]  # or it would act unseen
         return [
             Key(
                 "deck",

@@ -113,7 +113,7 @@ class View:
 
 
 class Filaments:
-    """Makes lamps light quickly and fade slowly."""
+    """Filaments make lamps light quickly and fade slowly."""
 
     def __init__(self, fade: float = 0.12) -> None:
         self._heat: NDArray[np.float64] = np.zeros(0)
