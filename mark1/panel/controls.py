@@ -105,7 +105,7 @@ class Key(Hotspot):
         x, y = box.centre[0], box.centre[1] + (0.6 if down else -1.3)
         ink = IVORY if colour == DARK else INK
         if self.symbol:
-            return canvas.text(self.symbol, (x, y - 2), 22, ink, MIDDLE)
+            return canvas.text(self.symbol, (x, y - 1), 22, ink, MIDDLE)
         size, room = min(17, 6 + box.h / 4), box.w - min(14, box.w / 6)
         legend, text = self.legend, self.text
         if not text:
@@ -150,9 +150,9 @@ def pager(
     back, on = partial(turn, -1), partial(turn, 1)
     return [
         _CaptionedKey(
-            f"previous {name}", left, tip, back, symbol="\u2039", caption=caption, beside=middle
+            f"previous {name}", left, tip, back, symbol="<", caption=caption, beside=middle
         ),
-        Key(f"next {name}", right, tip, on, symbol="\u203a"),
+        Key(f"next {name}", right, tip, on, symbol=">"),
     ]
 
 

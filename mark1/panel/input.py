@@ -46,7 +46,7 @@ def shortcut(event: pygame.Event) -> int | None:
 
 
 def letter_of(event: pygame.Event) -> int:
-    """Return the Latin letter of a key. On a layout with none, as in Russian, its place counts."""
+    """Return the Latin letter of a key. On a keyboard such as the Russian, go by its place."""
     if not pygame.K_a <= event.key <= pygame.K_z and 0 <= event.scancode - pygame.KSCAN_A < 26:
         return int(event.scancode) - pygame.KSCAN_A + pygame.K_a
     return int(event.key)

@@ -1,4 +1,4 @@
-"""A pulse takes a visible moment: this module says where the knobs stand while they turn.
+"""This module says where the knobs are drawn while they turn to their new values.
 
 The bay, the magnifier, the meters, the lamps and the answer are all drawn from it, so the needles
 are always the sums of the knobs as they are drawn.

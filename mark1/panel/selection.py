@@ -64,7 +64,7 @@ class Selection:
     def runs(self) -> NDArray[np.int32]:
         """The R-unit whose cable brackets each knob. A repatched knob may feed another."""
         machine, owners = self.controller.machine, self.owners
-        if (np.diff(owners) >= 0).all():
+        if (owners[:-1] <= owners[1:]).all():
             return owners
         return replace(machine.plugboard, feeds=None).feeds_for(machine.r_units)[self.units]
 

@@ -91,7 +91,7 @@ class Canvas:
         self.scatter([self.sprite(painter, *look)], np.zeros(len(centres), int), centres)
 
     def frame(self, box: Box, sprite: pygame.Surface, overhang: float = 0) -> None:
-        """Fit a small square sprite to a box of any size, keeping its corners as they are."""
+        """Stretch a small square sprite over a box of any size, keeping its corners as they are."""
         rect = self.rect(box).inflate((2 * round(overhang * self.scale),) * 2)
         edge = min(sprite.width - 1, *rect.size) // 2
 

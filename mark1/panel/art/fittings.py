@@ -75,7 +75,8 @@ def _lens(
     sprite.paint(glass, mix(unlit, AMBER, glow))
     sprite.paint(glass, mix(BLACK, RUST, glow), shade * away**3)
     sprite.paint(glass, FILAMENT, glow * np.exp(-2.7 * away**2))
-    sprite.paint(sprite.disc(radius / 6, -radius * 0.4, -radius / 2), WHITE, glint, blur=radius / 3)
+    spot = sprite.disc(radius / 6, -radius * 0.44, -radius * 0.6)
+    sprite.paint(spot, WHITE, glint, blur=radius / 3)
 
 
 def pot(scale: float, glow: float) -> Sprite:

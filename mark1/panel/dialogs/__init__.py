@@ -1,1 +1,1 @@
-"""The questions that the panel asks. `dialog.py` draws them all."""
+"""These are the questions that the panel asks. `dialog.py` draws them all."""

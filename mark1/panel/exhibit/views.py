@@ -31,6 +31,8 @@ _LIT_IN = {"run": ControllerState.RUNNING, "explain": ControllerState.WAITING_TO
 
 
 class Untouchable(View):
+    """A view that has this as its first base keeps its picture, and loses its controls."""
+
     def controls(self) -> list[Control]:
         return []
 

@@ -87,11 +87,12 @@ class BayView(View):
             machine.dead_units[units],
         )
         pointed = selection.cell, selection.slot, selection.on_knob, selection.r_unit
-        return [array.tobytes() for array in arrays], pointed, self._caption()
+        self._caption = self._count()
+        return [array.tobytes() for array in arrays], pointed, self._caption
 
     def draw(self, canvas: Canvas) -> None:
         line = self._line.trim(right=self._pagers_width())
-        canvas.label(self._caption(), line, 13, IVORY if self._marks.any() else DIM, RIGHT)
+        canvas.label(self._caption, line, 13, IVORY if self._marks.any() else DIM, RIGHT)
         canvas, selection = canvas.zoomed(self._grid.zoom), self.selection
         units, levels = selection.units, [glow / GLOWS for glow in range(GLOWS + 1)]
         centres = self._grid.centres[: len(units)]
@@ -101,6 +102,7 @@ class BayView(View):
         caps = [canvas.sprite(fittings.pot, level) for level in levels]
         glowing = (self._glows > 0) | self._motor_glows.any(axis=0)  # the dark ones are engraved
         canvas.scatter(caps, self._glows[glowing], centres[glowing])
+        # A pointer's angle and whether it is lit are packed into one number, to find the kinds.
         looks, which = np.unique(self._angles * 2 + (self._glows > 2), return_inverse=True)
         pointers = [
             canvas.sprite(fittings.pointer, look // 2 / ANGLES, bool(look % 2))
@@ -134,7 +136,7 @@ class BayView(View):
             tag = name[:1] if machine.settings.code == "one-hot" else str(owners[slot] + 1)
             canvas.text(tag, at, 10 * self._grid.zoom, BLACK, MIDDLE, 11)
 
-    def _caption(self) -> str:
+    def _count(self) -> str:
         """Count the triangles in view if there are any, and otherwise the knobs."""
         controller, shown = self.controller, len(self.selection.units)
         knobs, (down, up) = len(controller.machine.potentiometers), self._marks.sum(axis=1).tolist()

@@ -22,6 +22,8 @@ MOST_MARKED = 80  # characters of a page
 
 @dataclass
 class PadControl(Control):
+    """This control is the pad, on which a press begins a stroke and a drag extends it."""
+
     state: PanelState
     stroke: Stroke | None = None  # each finger holds a control of its own, and so a stroke
 

@@ -144,7 +144,7 @@ def smoothed(maps: NDArray[np.float64], blur: float, pixels: int) -> NDArray[np.
 
 
 def _glow(weights: NDArray[np.float64], shape: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Colour weights amber for and hatched blue against, under the outline of the cards."""
+    """Colour positive weights amber and negative ones hatched blue, and outline `shape` on top."""
     stripes = np.add.outer(*[np.arange(len(weights))] * 2) / max(4, len(weights) / 36)
     against = (-weights).clip(0) * (0.85 + 0.15 * np.sin(2 * np.pi * stripes))
     colours = _tinted(weights.clip(0), GLASS, AMBER) + _tinted(against, BLACK, BLUE)

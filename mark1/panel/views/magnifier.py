@@ -36,6 +36,8 @@ class _Row(NamedTuple):
 
 @dataclass
 class _LargeKnob(Knob):
+    """This control is one magnified knob. Pointing at it chooses it."""
+
     potentiometer: tuple[int, int]
 
     def point(self, at: Point | None) -> None:

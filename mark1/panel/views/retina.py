@@ -56,6 +56,8 @@ def draw_sockets(canvas: Canvas, box: Box) -> None:
 
 @dataclass
 class _Photocells(Control):
+    """This control lets the photocells be pointed at, and switched by hand."""
+
     selection: Selection
     on: bool = True  # what a drag sets the photocells to
 

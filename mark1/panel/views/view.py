@@ -58,7 +58,7 @@ class View:
 
     @property
     def words(self) -> Wording:
-        """The source of the words of those views that the exhibit shares."""
+        """Return the wording in use, which the exhibit can switch to another language."""
         return self.controller.words
 
     @property
