@@ -54,5 +54,9 @@ def _pen_depth(depth: Ink, floor: int, count: int) -> int:
         if (size := marks.prominence[chosen].sum()) * level > best:
             best = size * level
             is_plain = size * min(level / floor, 6) >= 0.12 * min(rough.shape)
-            pen = quantile(rough[marks.pixels(chosen)], 0.75) if is_plain else 0
+            pen = (
+                quantile(rough[marks.pixels(chosen)], 0.75 if count > 1 else 0.95)
+                if is_plain
+                else 0
+            )
     return pen

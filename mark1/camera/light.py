@@ -61,7 +61,7 @@ def _reach(grey: Grey, is_page: bool) -> int:
     crisp edge would only turn shadows into ink.
     """
     if max(grey.shape) <= THUMBNAIL:
-        return 1 + max(grey.shape) // 5
+        return 1 + int(max(grey.shape)) // 5
     small = cv2.GaussianBlur(shrunk(grey, SURVEY), (3, 3), 0)
     parts = (64, 32, 16, 8) if is_page else (64, 32, 16, 8, 4, 2)
     reaches = [max(2, min(small.shape) // part) for part in parts]

@@ -129,8 +129,11 @@ def _is_sheet(small: Grey, wiped: Grey, inside: Mask, is_page: bool) -> bool:
     else:
         on_desk = step > 1 or is_grained
     marks = Marks((detail > STROKE) | (small < paper // 3))
-    is_written = np.any(
-        (marks.span > (5 if is_page else 14)) & ~marks.overlapping(~lowest(inside, 2))
-    )
+    if is_page and desk < 0.9 * paper and not rim(inside).any():  # so it is not dense writing
+        is_written = marks.overlapping(lowest(inside, 5)).any()
+    else:  # what joins the dark outside may be the middle of one bold letter, or the next line
+        is_written = np.any(
+            (marks.span > (5 if is_page else 14)) & ~marks.overlapping(~lowest(inside, 2))
+        )
     is_blank = desk < paper - RIPPLE and (is_grained or is_page) and inside.mean() > 0.15
     return bool(on_desk and outside.mean() > 0.01 and (is_written or is_blank))
