@@ -120,13 +120,16 @@ def test_iris_and_the_moons_run_as_bars():
 def test_a_square_number_of_features_is_no_picture_unless_it_looks_like_one():
     rows, labels = make_classification(600, 64, class_sep=2, random_state=0)
 
-    def accuracy(rows, labels, **options):
-        fitted = Mark1Classifier(a_units=1000, epochs=5, **options).fit(rows[:400], labels[:400])
-        return fitted.score(rows[400:], labels[400:])
+    def fitted(rows, labels, **options):
+        return Mark1Classifier(a_units=1000, epochs=5, **options).fit(rows[:400], labels[:400])
 
-    assert accuracy(rows, labels) == accuracy(rows, labels, show_as="bars") > 0.85
-    assert accuracy(rows, labels, show_as="pictures") != accuracy(rows, labels)
-    assert accuracy(X, y) == accuracy(X, y, show_as="pictures") != accuracy(X, y, show_as="bars")
+    def learns_alike(rows, labels, show_as):
+        auto, told = fitted(rows, labels), fitted(rows, labels, show_as=show_as)
+        return np.array_equal(auto.machine_.weights, told.machine_.weights)
+
+    assert fitted(rows, labels).score(rows[400:], labels[400:]) > 0.85
+    assert learns_alike(rows, labels, "bars") and not learns_alike(rows, labels, "pictures")
+    assert learns_alike(X, y, "pictures") and not learns_alike(X, y, "bars")
 
 
 @pytest.mark.parametrize("form", ["units", "offsets", "a series"])

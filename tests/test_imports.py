@@ -11,6 +11,7 @@ ROOT = Path(__file__).parents[1]
 MACHINE = {"hardware", "camera", "machine"}
 MAY_IMPORT = {
     "hardware": set(),
+    "plots": set(),
     "accelerator": {"hardware"},
     "camera": {"hardware"},
     "machine": MACHINE,
@@ -54,7 +55,7 @@ def package(module):
 @pytest.mark.parametrize("part", MAY_IMPORT)
 def test_imports_run_one_way(part):
     modules = [module for module in IMPORTS if package(module) == part]
-    forbidden = {*MAY_IMPORT, "estimator"} - MAY_IMPORT[part] - {part}
+    forbidden = {*MAY_IMPORT, "estimator"} - MAY_IMPORT[part] - {part, "plots"}
     assert modules
     uses = [(module, name) for module in modules for name in IMPORTS[module]]
     assert [(module, name) for module, name in uses if package(name) in forbidden] == []

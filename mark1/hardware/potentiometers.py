@@ -102,7 +102,7 @@ class Potentiometers:
 
     def weights(self, a_units: Any = slice(None)) -> NDArray[np.float64]:
         """Return a row of these A-units' weights for each R-unit, in the unit of step."""
-        return np.ascontiguousarray(weights_in_ticks(self)[a_units].T) / TICKS
+        return np.ascontiguousarray(weights_in_ticks(self)[a_units].T / TICKS)
 
     @property
     def at_stops(self) -> int:
