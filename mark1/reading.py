@@ -40,6 +40,7 @@ WORD = 2.0  # the points that make a word; chosen on real handwriting
 # A page is turned if its characters then gain this much confidence: on average, and in all.
 TURN_GAIN, TURN_TOTAL = 0.15, 0.6
 REVERSIBLE = "01689HIMNOSWXZ .,-\n"
+BARE_STROKES = "1", "I", "l"
 SAMPLE = 100  # characters that are tried each way up
 
 
@@ -194,8 +195,15 @@ def _name(label: Label | None) -> str:
 
 
 def _clearness(page: Page) -> float:
-    """Return the mean confidence of a page, less a little if its writing runs down a column."""
-    mean = sum(one.confidence for one in page.characters) / max(len(page.characters), 1)
+    """Return the mean confidence of a page, less a little if its writing runs down a column.
+
+    Any scrap of a character on its side passes for a 1, so a bare stroke counts as doubtful.
+    """
+    total = sum(
+        min(one.confidence, DOUBTFUL) if _name(one.label) in BARE_STROKES else one.confidence
+        for one in page.characters
+    )
+    mean = total / max(len(page.characters), 1)
     return mean - 0.2 if _is_column(page) else mean
 
 

@@ -50,9 +50,9 @@ class Measures(NamedTuple):
 def trained(row: Row, data: Path, seed: int) -> mark1.Machine:
     deck = mark1.load_deck(data / MNIST if row.train == MNIST else f"built-in:{row.train}", seed)
     named = {"preset": row.preset, "a_units": row.a_units}
-    settings = deck.settings | {name: value for name, value in named.items() if value}
+    settings = deck.settings_with({name: value for name, value in named.items() if value})
     machine = mark1.Machine(deck.classes, seed=seed, **settings)
-    machine.train(machine.see(deck.pictures, deck.ink), deck.labels)
+    machine.train(machine.see(deck.pictures, deck.ink), deck.labels, deck.epochs)
     return machine
 
 

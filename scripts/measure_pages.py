@@ -65,8 +65,8 @@ def _depth(grey: np.ndarray) -> np.ndarray:
 @cache
 def trained(name: str) -> mark1.Machine:
     deck = mark1.load_deck(f"built-in:{name}")
-    machine = mark1.Machine(deck.classes, "wide")
-    machine.train(machine.see(deck.pictures), deck.labels)
+    machine = mark1.Machine(deck.classes, **deck.settings)
+    machine.train(machine.see(deck.pictures), deck.labels, deck.epochs)
     return machine
 
 

@@ -18,8 +18,8 @@ def machine():
 @pytest.fixture(scope="module")
 def digits():
     deck = mark1.load_deck("digits", cards=800)
-    machine = mark1.Machine(deck.classes, "wide", a_units=4096)
-    machine.train(machine.see(deck.pictures), deck.labels, epochs=3)
+    machine = mark1.Machine(deck.classes, "wide", a_units=4096, shake=0.7)
+    machine.train(machine.see(deck.pictures), deck.labels, epochs=deck.epochs)
     return machine
 
 
@@ -67,8 +67,9 @@ def test_a_page_is_read_the_right_way_up(digits, turns):
     assert inside == (picture < 128).sum()
 
 
-def test_an_upright_number_that_also_reads_upside_down_is_left_alone(digits):
-    assert mark1.read(digits, on_white(typed("860"))).text == "860"
+@pytest.mark.parametrize("number", ["860", "111", "1171", "411"])
+def test_an_upright_number_that_also_reads_upside_down_is_left_alone(digits, number):
+    assert mark1.read(digits, on_white(typed(number))).text == number
 
 
 def test_neighbours_that_touch_or_nearly_touch_are_parted(digits):

@@ -16,7 +16,6 @@ from mark1.cli.filming import FilmOption
 from mark1.cli.options import DATA_HELP, Cards, Ink, Labels, Rows, with_settings
 from mark1.errors import Mark1Error, within
 from mark1.files import uninterrupted
-from mark1.hardware.presets import EPOCHS
 from mark1.stimuli import is_built_in, load_deck
 from mark1.stimuli.registry import BEYOND_SMALL_FIELDS
 
@@ -33,8 +32,13 @@ def train(
     ],
     settings: dict[str, Any],
     epochs: Annotated[
-        int, typer.Option(min=0, metavar="N", help="The most passes through the deck.")
-    ] = EPOCHS,
+        int | None,
+        typer.Option(
+            min=0,
+            metavar="N",
+            help="The most passes through the deck: 40, or 12 for built-in letters and digits.",
+        ),
+    ] = None,
     test: Annotated[
         str | None,
         typer.Option(metavar="DATA", help="Test on this, and not on the data's own test part."),
@@ -81,13 +85,14 @@ def train(
             named = load_deck(test, seed, ink=ink, labels=place, rows=sheet_rows, part="test")
             tests = [(test, named)]
     deck = reduce(add, decks)
+    epochs = deck.epochs if epochs is None else epochs
     if machine:
         warn_if_forgetful(machine)
         if "framing" in settings:
             _remember_reframed(machine, settings["framing"], [*decks, *(one for _, one in tests)])
         machine.change(**settings)
     else:
-        machine = mark1.Machine(deck.classes, **deck.settings | settings)
+        machine = mark1.Machine(deck.classes, **deck.settings_with(settings))
     data.check_known(machine, deck)
     advice = ". To do without them, give --validation 0.2" if own_test else ""
     for _, one in tests:

@@ -14,6 +14,7 @@ from mark1.hardware.settings import Settings
 from mark1.machine.classes import Label
 
 POOR = 0.1  # the share of errors that calls for an explanation
+HARMLESS = {"seed", "framing", "shake"}  # settings that a deck may bring, or that never hinder
 
 
 class Pass(NamedTuple):
@@ -97,7 +98,7 @@ class Report:
 
     def _faulty_machine(self) -> list[Cause]:
         classes, on_1960 = len(self.classes), self.settings.preset == "mark1"
-        unusual = presets.departures(self.settings, classes).keys() - {"seed", "framing"}
+        unusual = presets.departures(self.settings, classes).keys() - HARMLESS
         unusual |= {"wiring"} if self.own_wiring else set()
         given_time = self.epochs > 4  # early errors need no excuse
         causes = []

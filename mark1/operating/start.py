@@ -30,7 +30,7 @@ def starting_operator(
             work = replace(work, source=source)
     elif source:
         deck = loader.load(source, settings.get("seed", 0))
-        work = Work(Machine(deck.classes, **deck.settings | settings), source)
+        work = Work(Machine(deck.classes, **deck.settings_with(settings)), source)
     else:
         source = decks.FIRST if settings.get("preset", "mark1") == "mark1" else decks.ALPHABET
         work = Work(Machine(classes_of(source), **settings), source)

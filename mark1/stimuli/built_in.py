@@ -25,8 +25,9 @@ def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
         if name == "letters" and {*classes} <= {*NEAT_LETTERS.classes}
         else BUILT_IN[name]
     )
+    usual = min(entry.cards, entry.most // len(classes))
     if cards is None:
-        cards = entry.fresh_cards if fresh else min(entry.cards, entry.most // len(classes))
+        cards = entry.fresh_cards if fresh else usual
     _check_count("seed", seed, least=0)
     _check_count("cards", cards, least=1)
     if cards > limits.DRAWN_CARDS // len(classes):
@@ -47,7 +48,8 @@ def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
     each = in_parallel(lambda label: draw(label, cards, fresh, rng(label)), classes)
     pictures = np.stack(each, axis=1).reshape(-1, *each[0].shape[1:])
     preset: Any = None if entry.historical else "wide"
-    return Deck(source, pictures, np.tile(classes, cards), classes, entry.framing, preset)
+    labels, shake = np.tile(classes, cards), entry.shake if cards >= usual else 0
+    return Deck(source, pictures, labels, classes, entry.framing, preset, shake=shake)
 
 
 def classes_of(source: str) -> list[str]:

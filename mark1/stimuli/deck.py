@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.hardware.presets import EPOCHS
+
 if TYPE_CHECKING:
     from mark1.camera import Polarity
 
 
 SHOWN = 40  # cards in a notebook
+SHAKEN_EPOCHS = 12  # shaken cards never stop needing corrections, but more passes gain nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +24,7 @@ class Deck:
     `framing` is "fixed" where position or size is the point of the deck, and otherwise None.
     `preset` is None where the choice is left to `Machine`, which prefers the 1960 machine.
     `ink` is the tone of the ink, for `Machine.see`, or None where the pictures are left to show it.
+    `shake` is the setting of that name which suits these cards under that preset.
     A data set's deck also says which `part` it is, if any, and what it was `labelled_by`.
     """
 
@@ -33,12 +37,23 @@ class Deck:
     ink: "Polarity | None" = None
     part: str = ""
     labelled_by: str = ""
+    shake: float = 0
 
     @property
     def settings(self) -> dict[str, Any]:
         """The settings that the deck asks of a new machine, unless its user says otherwise."""
-        asked = {"preset": self.preset, "framing": self.framing}
+        asked = {"preset": self.preset, "framing": self.framing, "shake": self.shake}
         return {name: value for name, value in asked.items() if value}
+
+    @property
+    def epochs(self) -> int:
+        """The most passes that are worth making through the deck."""
+        return SHAKEN_EPOCHS if self.shake else EPOCHS
+
+    def settings_with(self, given: dict[str, Any]) -> dict[str, Any]:
+        """Lay a user's settings over the deck's. Another preset keeps its own shake."""
+        same_preset = given.get("preset", self.preset) == self.preset
+        return (self if same_preset else replace(self, shake=0)).settings | given
 
     def file_name(self, card: int) -> str | None:
         """Return the file that a card came from, if it had one to itself."""

@@ -25,15 +25,18 @@ class BuiltInDeck(NamedTuple):
     framing: Literal["fixed"] | None = None
     historical: bool = False  # made for the experiments of 1960, and so for that machine
     whole: bool = False  # drawn and counted whole, not class by class: see puzzles.py
+    shake: float = 0  # that it asks of a machine, unless it is drawn smaller than usual
     most: int = 48_000  # cards in all, unless more are asked for, so that training takes seconds
 
 
 _PUZZLE: dict[str, Any] = {"framing": "fixed", "historical": True, "whole": True}
 
 BUILT_IN = {
-    "letters": BuiltInDeck("handwriting:letters", ascii_uppercase, 1800, 100),
-    "digits": BuiltInDeck("handwriting:digits", digits, 4800, 100),
-    "letters-digits": BuiltInDeck("handwriting:characters", ascii_uppercase + digits, 1300, 100),
+    "letters": BuiltInDeck("handwriting:letters", ascii_uppercase, 1800, 100, shake=0.7),
+    "digits": BuiltInDeck("handwriting:digits", digits, 4800, 100, shake=0.7),
+    "letters-digits": BuiltInDeck(
+        "handwriting:characters", ascii_uppercase + digits, 1300, 100, shake=0.7
+    ),
     "shapes": BuiltInDeck("handwriting:shapes", ("ellipse", "rectangle", "triangle"), 16_000, 200),
     "typeset": BuiltInDeck("typeset:sans", ascii_uppercase, 1, 5, historical=True),
     "typeset-serif": BuiltInDeck("typeset:serif", ascii_uppercase, 1, 5, historical=True),

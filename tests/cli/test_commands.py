@@ -206,3 +206,27 @@ def test_a_name_that_is_not_text_is_refused_only_as_a_class(command):
     assert command("train", "deck", "--json").json["classes"] == ["A", "café"]
     Path("caf\udce9.toml").write_text('[machine]\nseeds = 1\n[[stage]]\ntrain = "bars"')
     assert command("run", "caf\udce9.toml", "--json").json["title"] == "caf\ufffd"
+
+
+@pytest.mark.parametrize(
+    ("options", "shake", "epochs"),
+    [
+        ((), 0.7, 12),
+        (("--shake", 0, "--epochs", 2), 0, 2),
+        (("--preset", "mark1"), 0, 12),
+        (("--cards", 100), 0, 40),
+    ],
+)
+def test_a_handwritten_deck_of_the_usual_size_brings_shake_and_fewer_passes(
+    command, options, shake, epochs
+):
+    found = command("train", "letters:OQ", "--a-units", 16, *options, "--json").json
+    assert (found["settings"]["shake"], found["epochs"]) == (shake, epochs)
+
+
+def test_python_trains_on_a_handwritten_deck_as_the_command_does(command):
+    command("train", "letters:OQ", "--a-units", 200, "--out", "m.mark1")
+    deck = mark1.load_deck("letters:OQ")
+    machine = mark1.Machine(deck.classes, a_units=200, **deck.settings)
+    machine.train(machine.see(deck.pictures), deck.labels, deck.epochs)
+    assert np.array_equal(machine.weights, mark1.Machine.load("m.mark1").weights)
