@@ -62,6 +62,16 @@ def test_format_2():
     assert (machine.thresholds[1], machine.feeds[0], machine.dead_units[7]) == (0, 2, True)
 
 
+def test_format_3():
+    machine = mark1.Machine.load(HERE / "3.mark1")
+    cards = json.loads((HERE / "3.json").read_text(encoding="utf-8"))
+    retinas = [np.unpackbits(bytearray.fromhex(card["retina"])) for card in cards]
+    assert machine.read(retinas).sums.tolist() == [card["sums"] for card in cards]
+    assert machine.has_seen(retinas).tolist() == [card["seen"] for card in cards]
+    machine.pulse(retinas[0], [1, -1, 1])  # how far each knob turns depends on the saved slack
+    assert machine.read(retinas).sums.tolist() == [card["after_a_pulse"] for card in cards]
+
+
 @pytest.mark.parametrize(("then", "now"), [("centre", "bold"), ("fixed", "fixed")])
 def test_format_1_keeps_the_strokes_that_it_learned_from(tmp_path, then, now):
     with ZipFile(HERE / "1.mark1") as old, ZipFile(tmp_path / "other.mark1", "w") as other:
