@@ -11,11 +11,11 @@ FAINT = 40  # of 255: weaker ink counts as paper
 BLACK_PEN = 170  # pencil beside a deeper pen than this is still ink
 
 # Shares of the pen's depth.
-PALEST = 0.24  # what is paler is paper
+PALEST = 0.15  # what is paler is paper
 PALE = 0.5  # a stroke this pale is brought to full strength, and counts though it stands alone
 
 # Shares of the deepest pixel nearby, at which a stroke begins and at which it is full.
-EDGE, CORE = 0.4, 0.8
+EDGE, CORE = 0.4, 0.7
 SOFT_EDGE = 0.15  # a thumbnail has its shapes in the greys
 
 
