@@ -68,7 +68,7 @@ def test_format_3():
     retinas = [np.unpackbits(bytearray.fromhex(card["retina"])) for card in cards]
     assert machine.read(retinas).sums.tolist() == [card["sums"] for card in cards]
     assert machine.has_seen(retinas).tolist() == [card["seen"] for card in cards]
-    machine.pulse(retinas[0], [1, -1, 1])  # how far each knob turns depends on the saved slack
+    machine.pulse(retinas[:1], [1, -1, 1])  # how far each knob turns depends on the saved slack
     assert machine.read(retinas).sums.tolist() == [card["after_a_pulse"] for card in cards]
 
 
