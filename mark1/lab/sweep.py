@@ -51,7 +51,8 @@ def _jobs(plan: Plan, done: Done) -> list[Job]:
         if design and point not in done:
             key = seed, *(combination.where.get(name) for name in early)
             jobs.setdefault(key, Job(design, seed, {})).points[point] = combination.stages
-    return list(jobs.values())
+    # The jobs of one seed go together, since they share its drawn decks and its linear programs.
+    return sorted(jobs.values(), key=lambda job: job.seed)
 
 
 def _lines(plan: Plan, results: Iterable[PointResult]) -> str:

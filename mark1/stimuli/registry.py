@@ -32,7 +32,7 @@ class BuiltInDeck(NamedTuple):
 _PUZZLE: dict[str, Any] = {"framing": "fixed", "historical": True, "whole": True}
 
 BUILT_IN = {
-    "letters": BuiltInDeck("handwriting:letters", ascii_uppercase, 1800, 100, shake=0.7),
+    "letters": BuiltInDeck("handwriting:letters", ascii_uppercase, 1300, 100, shake=0.7),
     "digits": BuiltInDeck("handwriting:digits", digits, 4800, 100, shake=0.7),
     "letters-digits": BuiltInDeck(
         "handwriting:characters", ascii_uppercase + digits, 1300, 100, shake=0.7
