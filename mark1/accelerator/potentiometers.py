@@ -128,12 +128,32 @@ def _unpack(packed: Any, notch: int, table: Any) -> None:
             table[row, column] = packed[row, column] * notch
 
 
-def _pulse_each(pots: Any, a_units: Listed, r_unit: int, push: int, clock: int) -> None:
+def _pulse_column(pots: Any, a_units: Listed, r_unit: int, push: int, clock: int) -> None:
     """Run the plain `pulse` for one A-unit at a time. Unsigned indices spare numba a test."""
     sums.forget_sums_ahead(pots.scratch)
     notches = push // pots.notch
     for at in range(a_units.first, a_units.first + a_units.length):
         _plain_pulse(pots, a_units.lists[np.uint64(at)], np.uint32(r_unit), notches, clock)
+
+
+def _pulse_each(pots: Any, a_units: Listed, pushes: Any, clock: int) -> None:
+    """Do what `pulse_each` does. If most R-units have a push, it is quicker to go row by row."""
+    pushed = 0
+    for r_unit in range(len(pushes)):
+        pushed += pushes[r_unit] != 0
+    if pushed <= max(2, len(pushes) // 2):
+        return _plain_pulse_each(pots, a_units, pushes, clock)
+    sums.forget_sums_ahead(pots.scratch)
+    for r_unit in range(len(pushes)):
+        pushes[r_unit] //= pots.notch
+    for at in range(a_units.first, a_units.first + a_units.length):
+        a_unit = a_units.lists[np.uint64(at)]
+        for r_unit in range(len(pushes)):
+            _plain_pulse(pots, a_unit, np.uint64(r_unit), pushes[r_unit], clock)
+
+
+def _plain_pulse_each(*_: Any) -> None:
+    """Stand for the plain `pulse_each` in compiled code."""
 
 
 def _leak_each(pots: Any, _a_units: Any, _r_units: Any, rounding: float) -> None:
@@ -144,7 +164,7 @@ def _leak_each(pots: Any, _a_units: Any, _r_units: Any, rounding: float) -> None
 
 
 def _plain_pulse(*_: Any) -> None:
-    """Stand for the plain `pulse` in compiled code, where that name means `_pulse_each`."""
+    """Stand for the plain `pulse` in compiled code, where that name means `_pulse_column`."""
 
 
 def _plain_leak(*_: Any) -> None:
@@ -159,12 +179,14 @@ def _no_such_flaw(flaws: Any) -> Any:
 for _flaw in Flaws._fields:
     overload_attribute(types.Tuple, _flaw, strict=False)(_no_such_flaw)
 inlined(potentiometers.pulse, in_place_of=_plain_pulse)
+inlined(potentiometers.pulse_each, in_place_of=_plain_pulse_each)
 inlined(potentiometers.leak, in_place_of=_plain_leak)
 inline_module(
     potentiometers,
     add_up=sums.add_up,
     count_firing=sums.count_firing,
-    pulse=_pulse_each,
+    pulse=_pulse_column,
+    pulse_each=_pulse_each,
     leak=_leak_each,
 )
 for _module in randomness, response, rule:

@@ -135,6 +135,13 @@ def pulse(pots: Potentiometers, a_units: Units, r_unit: int, push: int, clock: i
         move_wipers(pots, knobs)
 
 
+def pulse_each(pots: Potentiometers, a_units: Units, pushes: Row, clock: int) -> None:
+    """Pulse these A-units' motors for each R-unit that has a push."""
+    for r_unit in range(len(pushes)):
+        if pushes[r_unit]:
+            pulse(pots, a_units, r_unit, pushes[r_unit], clock)
+
+
 def leak(pots: Potentiometers, a_units: Any, r_units: Any, rounding: float) -> None:
     """Let these knobs slip towards the middle, by the share `decay` of their positions.
 

@@ -23,6 +23,7 @@ from mark1.hardware.potentiometers import (
     count_firing,
     leak,
     pulse,
+    pulse_each,
     to_ticks,
 )
 from mark1.hardware.response import LOWEST, Answers, Codes, add_meter_noise, best_class
@@ -106,16 +107,17 @@ def reinforce(
 ) -> None:
     """Pulse the motors of each R-unit by its push, in ticks, and set the pushes back to 0."""
     firing = firing_units(activity, card)
-    for r_unit in range(len(pushes)):
-        push, pushes[r_unit], size = pushes[r_unit], 0, pots.set_sizes[r_unit]
-        if push == 0 or size == 0:
-            continue
-        levy = 0
-        if rule.gamma:  # every knob of the source set pays a share, so that its total stays
-            share = (abs(push) * count_firing(pots, firing, r_unit) + size // 2) // size
-            levy = share if push > 0 else -share
-            pulse(pots, idle_units(activity, card), r_unit, -levy, clock)
-        pulse(pots, firing, r_unit, push - levy, clock)
+    if rule.gamma:  # every knob of the source set pays a share, so that its total stays
+        idle = idle_units(activity, card)
+        for r_unit in range(len(pushes)):
+            push, size = pushes[r_unit], pots.set_sizes[r_unit]
+            if push and size:
+                share = (abs(push) * count_firing(pots, firing, r_unit) + size // 2) // size
+                levy = share if push > 0 else -share
+                pulse(pots, idle, r_unit, -levy, clock)
+                pushes[r_unit] -= levy
+    pulse_each(pots, firing, pushes, clock)
+    pushes[:] = 0
 
 
 def judge(rule: Rule, pots: Potentiometers, codes: Codes, showing: Showing, pushes: Row) -> bool:
