@@ -131,8 +131,9 @@ def read(machine: Machine, picture: Any, ink: Polarity | None = None) -> Page:
 def read_page(machine: Machine, picture: Any, ink: Polarity | None = None) -> Page:
     """Read one page, turning it first if the machine finds it far clearer another way up."""
     names = [str(label) for label in machine.classes]
+    writing = camera.find_writing(picture, ink)
     if max(map(len, names)) > 1:  # such as "ellipse": drawings of any width, and not letters
-        lines = camera.find_characters(picture, None, ink)
+        lines = camera.split(writing, None)
         lines = [
             [one._replace(after_space=True, sign="") for one in line if one.sign in ("", "-")]
             for line in lines
@@ -140,7 +141,7 @@ def read_page(machine: Machine, picture: Any, ink: Polarity | None = None) -> Pa
         return _answered(machine, lines)
 
     def turned(turns: int) -> Page:
-        lines = camera.find_characters(picture, partial(_likeness, machine), ink, turns=turns)
+        lines = camera.split(writing, partial(_likeness, machine), turns=turns)
         if all(name.isalnum() for name in names):
             lines = _only_letters(lines)
         # A sign that the machine has a class for is the machine's to read.

@@ -34,11 +34,11 @@ from mark1.camera.framing import frame
 from mark1.camera.light import THUMBNAIL
 from mark1.camera.loading import exposed, grey, is_below_zero, load
 from mark1.camera.opening import check_size, is_picture_file, pages_of
-from mark1.camera.page import Character, Judge, may_be_several, split
+from mark1.camera.page import Character, Judge, Writing, may_be_several, split
 from mark1.camera.pictures import PictureFile, is_retinas, several
 from mark1.camera.pipeline import clean
 from mark1.camera.polarity import Polarity, checked
-from mark1.errors import UnreadablePictures, within
+from mark1.errors import UnreadablePictures
 from mark1.hardware.settings import SIDE, Framing
 from mark1.threads import in_parallel
 
@@ -48,6 +48,7 @@ __all__ = [
     "Polarity",
     "UnreadablePictures",
     "find_characters",
+    "find_writing",
     "grey",
     "is_picture_file",
     "is_retinas",
@@ -56,6 +57,7 @@ __all__ = [
     "pages_of",
     "see",
     "several",
+    "split",
     "usual_polarity",
     "with_polarity",
 ]
@@ -133,22 +135,17 @@ def look(
     return exposure
 
 
-def find_characters(
-    picture: Any,
-    judge: Judge | None = None,
-    ink: Polarity | None = None,
-    sheet: bool = False,
-    turns: int = 0,
-) -> list[list[Character]]:
-    """Return the lines of a page from top to bottom, each with its characters from left to right.
-
-    A `judge` helps where characters touch. On a `sheet`, each line holds examples of one
-    character, spaced about evenly. The page is first given so many quarter `turns` to the left,
-    but boxes are always in the pixels of the picture as it was given.
-    """
+def find_writing(picture: Any, ink: Polarity | None = None) -> Writing:
+    """Clean a picture of a page, so that it can be split into characters, any way up."""
     loaded = load(picture, longest=PAGE)
     tone = loaded.ink or checked(ink) or getattr(picture, "ink", None)
     page = clean(loaded.grey, tone, is_page=True)
     page = page._replace(to_picture=page.to_picture * math.ceil(max(loaded.shape) / PAGE))
-    with within(loaded.name):
-        return split(page, loaded.shape, judge, sheet, turns)
+    return Writing(page, loaded.shape, loaded.name)
+
+
+def find_characters(
+    picture: Any, judge: Judge | None = None, ink: Polarity | None = None, sheet: bool = False
+) -> list[list[Character]]:
+    """Return the lines of a page, each with its characters. See `split`."""
+    return split(find_writing(picture, ink), judge, sheet)

@@ -18,8 +18,9 @@ from mark1.camera.page.lines import lines_of, slope_of, spaces_of
 from mark1.camera.page.pieces import Piece, pieces_of
 from mark1.camera.page.punctuation import mark_signs
 from mark1.camera.pipeline import Cleaned
+from mark1.errors import within
 
-__all__ = ["Character", "Judge", "may_be_several", "split"]
+__all__ = ["Character", "Judge", "Writing", "may_be_several", "split"]
 
 ASKEW = 4  # degrees: a page whose lines slope more than this is turned
 
@@ -35,15 +36,29 @@ class Character(NamedTuple):
     height: int
 
 
+class Writing(NamedTuple):
+    """A cleaned page, with the shape and the name of the picture that it came from."""
+
+    page: Cleaned
+    shape: tuple[int, int]
+    name: str
+
+
 def split(
-    page: Cleaned, shape: tuple[int, int], judge: Judge | None, sheet: bool, turns: int
+    writing: Writing, judge: Judge | None, sheet: bool = False, turns: int = 0
 ) -> list[list[Character]]:
-    """Return the lines from top to bottom, each with its characters from left to right."""
-    page = _turned(page, 90 * turns)
+    """Return the lines from top to bottom, each with its characters from left to right.
+
+    A `judge` helps where characters touch. On a `sheet`, each line holds examples of one
+    character, spaced about evenly. The page is first given so many quarter `turns` to the left,
+    but boxes are always in the pixels of the picture as it was given.
+    """
+    page, shape = _turned(writing.page, 90 * turns), writing.shape
     if (size := size_of(page.ink)) and abs(slope := slope_of(page.ink, size)) > ASKEW:
         page = _turned(page, slope)
-    if not size or not (pieces := pieces_of(page.ink, size)):
-        return []
+    with within(writing.name):
+        if not size or not (pieces := pieces_of(page.ink, size)):
+            return []
     if not sheet:
         mark_signs(pieces, size)
     if not (lines := lines_of(pieces, size)):
