@@ -13,7 +13,6 @@ from mark1 import limits, outputs
 from mark1.cli.console import JsonFlag, out, print_json
 from mark1.cli.options import Cards, Ink, Labels, with_settings
 from mark1.errors import Mark1Error
-from mark1.hardware.presets import EPOCHS
 
 IDLE = 60  # seconds
 
@@ -63,8 +62,8 @@ def panel(
     ] = None,
     large_text: Annotated[bool, typer.Option("--large-text", help="Larger lettering.")] = False,
     epochs: Annotated[
-        int, typer.Option(min=1, metavar="N", help="The most passes that RUN makes.")
-    ] = EPOCHS,
+        int | None, typer.Option(min=1, metavar="N", help="The most passes that RUN makes.")
+    ] = None,
     shuffle: Annotated[bool, typer.Option(help="Shuffle the deck before each pass.")] = True,
     cards: Cards = None,
     ink: Ink = None,

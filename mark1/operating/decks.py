@@ -28,7 +28,7 @@ MOST_TEST_CARDS = 3_600
 class DeckOptions(NamedTuple):
     """How decks are loaded and shown: the options of the same names in `mark1 train`."""
 
-    epochs: int = EPOCHS
+    epochs: int | None = None  # or as many as suit the deck
     shuffle: bool = True
     cards: int | None = None
     ink: Literal["dark", "light"] | None = None
@@ -70,6 +70,11 @@ class DeckLoader:
         self._asked_for.add(source)
         key = source, seed if is_built_in(source) else 0
         return self._remembered("deck", key, lambda: self._read(source, seed, self.options.cards))
+
+    def epochs(self, work: Work) -> int:
+        """Return the most passes that RUN makes."""
+        usual = self.load(work.source, work.machine.settings.seed).epochs if work.source else EPOCHS
+        return self.options.epochs or usual
 
     def cards(self, work: Work) -> Cards:
         """Return the cards that RUN shows: the deck, and then the drawings that are not private."""

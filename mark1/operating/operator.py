@@ -159,8 +159,8 @@ class Operator:
         return step
 
     def _deck_run(self, work: Work) -> Run:
-        options = self.loader.options
-        return Run(Act.DECK, work, self.loader.cards(work), options.epochs, options.shuffle)
+        loader = self.loader
+        return Run(Act.DECK, work, loader.cards(work), loader.epochs(work), loader.options.shuffle)
 
     def show_until_corrected(self) -> Step:
         """Show cards until one turns the motors. At first, only a misread one will do."""

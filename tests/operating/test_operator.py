@@ -9,6 +9,7 @@ import pytest
 import mark1
 from mark1.operating import files, work
 from mark1.operating.decks import DeckLoader, DeckOptions
+from mark1.operating.start import starting_operator
 from tests.operating.drawings import share_read, trained, written
 
 
@@ -207,3 +208,10 @@ def test_a_deck_that_is_opened_again_is_read_again(tmp_path):
         )
         files.open_file(operator, path)
         assert len(operator.loader.cards(operator.work)) == 2 * count
+
+
+def test_a_run_of_a_handwritten_deck_ends_as_the_command_does(command):
+    command("train", "letters:OQ", "--a-units", 200, "--out", "m.mark1")
+    operator = starting_operator(None, "letters:OQ", DeckOptions(), {"a_units": 200})
+    operator.show()
+    assert np.array_equal(operator.machine.weights, mark1.Machine.load("m.mark1").weights)
