@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.camera.filters import Grey, Mask, closed, highest, lowest, quantile, rim, shrunk
+from mark1.camera.filters import Grey, Ink, Mask, closed, highest, lowest, quantile, rim, shrunk
 from mark1.camera.loading import exposed
 from mark1.camera.marks import Marks
 
@@ -43,6 +43,15 @@ def find_paper(grey: Grey, is_page: bool) -> Cutout:
     grey[~on_paper] = quantile(grey[on_paper], 0.5)
     to_picture = cv2.invertAffineTransform(to_sheet) + np.array([[0, 0, left], [0, 0, top]])
     return Cutout(grey, to_picture, on_paper)
+
+
+def without_desk(ink: Ink, on_paper: Mask) -> Ink:
+    """Remove the scraps of desk that were cut out with the sheet. They lie along its outline."""
+    reach = 2 + max(ink.shape) // 200
+    outline = on_paper & ~lowest(np.pad(on_paper, 1), reach)[1:-1, 1:-1]
+    marks = Marks(ink > 0)
+    along = np.bincount(marks.numbers[outline], minlength=marks.count + 1)[1:] / reach
+    return ink * marks.pixels(along < 0.4 * marks.span)
 
 
 def _without_margin(grey: Grey) -> tuple[Grey, int, int]:

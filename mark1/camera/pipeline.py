@@ -10,7 +10,7 @@ from mark1.camera.filters import Grey, Ink
 from mark1.camera.ink import find_ink
 from mark1.camera.light import even_light
 from mark1.camera.marks import size_of
-from mark1.camera.paper import find_paper
+from mark1.camera.paper import find_paper, without_desk
 from mark1.camera.polarity import Polarity
 from mark1.camera.rules import without_boxes, without_rules
 
@@ -38,4 +38,6 @@ def clean(grey: Grey, tone: Polarity | None, is_page: bool) -> Cleaned:
         if rest is not depth or unruled is not depth:
             depth = np.minimum(rest, unruled)
             ink = find_ink(depth, floor, is_photo, is_page)
+    if sheet.on_paper is not None:
+        ink = without_desk(ink, sheet.on_paper)
     return Cleaned(ink, depth, sheet.to_picture, is_photo)

@@ -65,3 +65,10 @@ def test_the_edge_of_the_page_is_no_character():
     ink = writing("HOX")
     ink[95:150, -3:] = ink[:, 6:9] = 1
     assert [len(line) for line in find_characters(on_white(ink))] == [3]
+
+
+def test_scraps_along_the_outline_of_a_sheet_are_no_characters():
+    ink = writing("HOX")
+    ink[:, :7] = ink[:, -7:] = (np.arange(len(ink)) // 45 % 2)[:, None]
+    lines = find_characters(on_desk(on_paper(ink, 140), "pale wood", 9))
+    assert [len(line) for line in lines] == [3]
