@@ -18,6 +18,7 @@ from mark1.errors import Mark1Error, nearest
 Polarity = Literal["dark", "light", "mostly dark", "mostly light", "either"]
 
 DOUBT = 0.8  # the strongest vote of a picture whose tone is not plain to see
+LEANING = 0.5  # a weaker vote by the strokes says nothing
 PULL = {None: 0, "either": 0, "mostly dark": 0.9, "mostly light": -0.9}  # added to each vote
 MIXED = 0.1  # a data set with this share of each tone is one of both
 TINY = 24  # pixels: in a smaller picture, strokes are no thinner than the gaps between them
@@ -65,7 +66,7 @@ def votes(greys: Grey, is_page: bool = False) -> NDArray[np.float64]:
     cast[is_plain] = np.sign(cast[is_plain])
     is_drawn = 2 * area((greys == low) | (greys == high)) > greys[0].size
     for n in np.flatnonzero(~is_plain | ~is_drawn | is_page):
-        if min(greys.shape[1:]) > TINY and abs(vote := _by_strokes(greys[n])) > 0.5:
+        if min(greys.shape[1:]) > TINY and abs(vote := _by_strokes(greys[n])) > LEANING:
             cast[n] = np.sign(vote) * (1 if abs(vote) > DOUBT else DOUBT)
         elif not is_plain[n]:
             cast[n] = np.clip(cast[n] + 0.3 * _by_pieces(light[n]), -DOUBT, DOUBT)
@@ -73,12 +74,19 @@ def votes(greys: Grey, is_page: bool = False) -> NDArray[np.float64]:
 
 
 def _by_strokes(grey: Grey) -> float:
-    """Vote for the tone of the thin marks, which are those that a median filter wipes out."""
-    small = shrunk(grey, 400)
-    wiped = cv2.medianBlur(small, min(max(small.shape) // 8, 25) * 2 + 1)
-    cubes = np.subtract(wiped, small, dtype=np.float32)
-    cubes *= np.square(cubes)
-    return float(cubes.sum() / (np.abs(cubes).sum() + FAINTEST**3 * len(small)))
+    """Vote for the tone of the strokes, which are the marks that a median filter wipes out.
+
+    A fine pen is looked for first, and then a broad one, in a smaller copy of the picture.
+    """
+    for side, parts in (400, 8), (100, 4):
+        small = shrunk(grey, side)
+        wiped = cv2.medianBlur(small, min(max(small.shape) // parts, 25) * 2 + 1)
+        cubes = np.subtract(wiped, small, dtype=np.float32)
+        cubes *= np.square(cubes)
+        vote = float(cubes.sum() / (np.abs(cubes).sum() + FAINTEST**3 * len(small)))
+        if abs(vote) > LEANING:
+            break
+    return vote
 
 
 def _by_pieces(light: Mask) -> int:

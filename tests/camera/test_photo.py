@@ -38,6 +38,16 @@ def test_broad_ink_is_not_hollowed_out_as_shadow(shape, light):
     assert np.sum(found != (ink > 0.5)) < 0.05 * ink.sum()
 
 
+@pytest.mark.parametrize("glyph", "FE")
+@pytest.mark.parametrize("size", [0.5, 0.75])
+@pytest.mark.parametrize("shade", [0.42, 0.3])
+def test_a_broad_pen_is_the_ink_though_half_the_paper_is_in_deep_shade(glyph, size, shade):
+    ink = drawing(glyph, (300, 300), size, pen=0.18)
+    grain = np.random.default_rng(0).normal(0, 3, ink.shape)
+    picture = 250 * np.linspace(1, shade, 300) * (1 - ink) + 45 * ink + grain
+    assert strays(*see([picture, on_white(ink)], "centre")) == 0
+
+
 def test_pencil_on_the_dark_side_of_the_page():
     ink = drawing(canvas=(480, 360), size=0.2, pen=0.06, at=(0.85, 0.5))
     assert strays(*see([photo(ink, light="slope", **PENCIL), on_white(ink)], "centre")) == 0
