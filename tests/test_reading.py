@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw
@@ -37,6 +39,12 @@ def test_a_photographed_page_is_read_with_its_spaces_and_line_breaks(machine):
     assert [one.label for one in page.characters] == list("HELLOFOXTAKEALEAF")
     shown = machine.see([one.picture for one in page.characters])
     assert [one.confidence for one in page.characters] == machine.confidence(shown).tolist()
+
+
+def test_the_page_of_the_readme_is_read_by_the_machine_that_it_trains(command):
+    page = Path(__file__).parents[1] / "assets/drawings/page.jpg"
+    command("train", "letters", "--out", "reader.mark1")
+    assert command("read", "reader.mark1", page).out == "THE MARK I\nREADS BLOCK LETTERS\n"
 
 
 def test_a_page_on_a_desk_is_read(machine):
