@@ -42,9 +42,13 @@ class Marks:
         """Return a mask of the pixels of the chosen marks."""
         return np.append(False, chosen).take(np.asarray(self.numbers, np.int32))
 
+    def area_in(self, mask: Mask) -> Numbers:
+        """Count the pixels that each mark has in the mask."""
+        return np.bincount(self.numbers[mask], minlength=self.count + 1)[1:]
+
     def overlapping(self, mask: Mask) -> Mask:
         """Say which marks have at least one pixel in the mask."""
-        return np.bincount(self.numbers[mask], minlength=self.count + 1)[1:] > 0
+        return self.area_in(mask) > 0
 
 
 class Size(NamedTuple):

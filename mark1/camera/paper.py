@@ -50,7 +50,7 @@ def without_desk(ink: Ink, on_paper: Mask) -> Ink:
     reach = 2 + max(ink.shape) // 200
     outline = on_paper & ~lowest(np.pad(on_paper, 1), reach)[1:-1, 1:-1]
     marks = Marks(ink > 0)
-    along = np.bincount(marks.numbers[outline], minlength=marks.count + 1)[1:] / reach
+    along = marks.area_in(outline) / reach
     return ink * marks.pixels(along < 0.4 * marks.span)
 
 
