@@ -1,14 +1,18 @@
-"""Sharing work among the processor's cores."""
+"""Sharing work among the processor's cores, and doing it in the background."""
 
 import os
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from functools import cache
 from typing import TypeVar
+from weakref import WeakSet
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+_in_background: WeakSet[threading.Thread] = WeakSet()
 
 
 def is_debugging() -> bool:
@@ -22,6 +26,25 @@ def threads() -> int:
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return max(1, int(os.environ.get("NUMBA_NUM_THREADS") or cores or 1))
+
+
+def in_background(work: Callable[[], Result], daemon: bool | None = None) -> Future[Result]:
+    """Start work on a thread of its own. Unlike an executor's, it may be a `daemon`."""
+    future: Future[Result] = Future()
+
+    def attempt() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    _in_background.add(thread := threading.Thread(target=attempt, daemon=daemon))
+    thread.start()
+    return future
+
+
+def any_in_background() -> bool:
+    return any(thread.is_alive() for thread in list(_in_background))
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:

@@ -6,12 +6,12 @@ the time of a short loop. So it cannot make an array: the caller passes in any t
 
 import inspect
 import os
-import threading
 import zlib
 from collections.abc import Callable
+from concurrent.futures import Future, wait
 from contextlib import suppress
 from contextvars import ContextVar
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, TypeVar
@@ -20,12 +20,14 @@ import numba
 import numpy as np
 from numba.extending import overload
 
+from mark1.threads import in_background
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"error_model": "numpy", "_nrt": False}
 
 may_wait = ContextVar("may_wait", default=True)
-_under_way: set[threading.Thread] = set()
+_compilations: list[Future[Any]] = []
 
 
 class NotCompiled(Exception):
@@ -56,14 +58,16 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
         if kind not in versions:
             if not may_wait.get():
                 raise NotCompiled
-            versions[kind] = _on_another_thread(lambda: _compile(function, arguments))
+            # Ctrl-C reaches only the main thread. Raised inside LLVM, it can crash the process.
+            _compilations.append(future := in_background(partial(_compile, function, arguments)))
+            versions[kind] = future.result()
         return versions[kind].entry_point(*arguments)
 
     return call
 
 
 def is_compiling() -> bool:
-    return bool(_under_way)
+    return not all(future.done() for future in _compilations)
 
 
 def _kind(value: Any) -> object:
@@ -72,27 +76,6 @@ def _kind(value: Any) -> object:
         flags = value.flags
         return value.dtype, value.ndim, flags.c_contiguous, flags.writeable
     return tuple(map(_kind, value)) if isinstance(value, tuple) else type(value)
-
-
-def _on_another_thread(work: Callable[[], Any]) -> Any:
-    """Wait for work that Ctrl-C must not reach: raised inside LLVM, it can crash the process."""
-    outcome: list[Any] = []
-
-    def run() -> None:
-        _under_way.add(thread)
-        try:
-            outcome.append(work())
-        except Exception as error:
-            outcome.append(error)
-        finally:
-            _under_way.discard(thread)
-
-    thread = threading.Thread(target=run)
-    thread.start()
-    thread.join()
-    if isinstance(outcome[0], Exception):
-        raise outcome[0]
-    return outcome[0]
 
 
 def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
@@ -124,10 +107,5 @@ def _source_checksum() -> int:
     return zlib.crc32(b"".join(file.read_bytes() for file in files))
 
 
-def _wait_for_the_compiler() -> None:
-    for thread in list(_under_way):
-        thread.join()
-
-
 if hasattr(os, "register_at_fork"):  # a child would inherit the compiler's lock, but not its thread
-    os.register_at_fork(before=_wait_for_the_compiler)
+    os.register_at_fork(before=partial(wait, _compilations))

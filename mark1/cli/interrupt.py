@@ -9,8 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from mark1.files import ENDING_SIGNALS
-from mark1.operating.background_task import any_under_way
-from mark1.speed import is_compiling
+from mark1.threads import any_in_background
 
 INTERRUPTED = 130
 
@@ -50,7 +49,7 @@ def ending_on_ctrl_c(last: bool) -> Iterator[None]:
         if not isinstance(status, int):
             raise
         # Python would wait for the compiler, and can abort if it ends a task inside compiled code.
-        if last and (any_under_way() or (heard and is_compiling())):
+        if last and any_in_background():
             os._exit(status)  # the output is flushed as it is written
         sys.exit(status)
     finally:

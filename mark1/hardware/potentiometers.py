@@ -25,19 +25,26 @@ Units = NDArray[np.intp]  # the numbers of some A-units, in rising order
 
 
 class Flaws(NamedTuple):
-    """The settings of these names, which are off at 0. A share of 1 is TICKS, as a length is."""
+    """Each field copies the setting of the same name, and is off at 0."""
 
     asymmetry: int = 0
     motor_noise: int = 0
     backlash: int = 0
     meter_noise: int = 0
-    levels: int = 0  # a plain count
-    decay: float = 0.0  # a plain share
+    levels: int = 0
+    decay: float = 0.0
 
     @classmethod
     def of(cls, settings: Settings) -> "Flaws":
-        in_ticks = {name: to_ticks(getattr(settings, name)) for name in cls._fields}
-        return cls(**in_ticks)._replace(levels=settings.levels, decay=settings.decay)
+        """Convert lengths and shares to ticks, so that `pulse` needs only whole numbers."""
+        return cls(
+            asymmetry=to_ticks(settings.asymmetry),
+            motor_noise=to_ticks(settings.motor_noise),
+            backlash=to_ticks(settings.backlash),
+            meter_noise=to_ticks(settings.meter_noise),
+            levels=settings.levels,
+            decay=settings.decay,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,11 +122,12 @@ class Potentiometers:
 def pulse(pots: Potentiometers, a_units: Units, r_unit: int, push: int, clock: int) -> None:
     """Run the motors between these A-units and one R-unit, to turn each knob by `push` ticks.
 
-    Every line treats each knob by itself, so `a_units` may also be one number.
+    `clock` counts the cards shown so far, and chooses this pulse's share of chance. Every line
+    treats each knob by itself, so `a_units` may also be one number.
     """
     knobs, flaws = (a_units, r_unit), pots.flaws
     move: Any = push
-    if flaws.asymmetry * push < 0:
+    if flaws.asymmetry * push < 0:  # above 0 it weakens pushes down, and below 0 pushes up
         move = falling_short(move, abs(flaws.asymmetry))
     if pots.uneven:
         move = move * np.int64(pots.motor_speeds[knobs]) // FULL_SPEED

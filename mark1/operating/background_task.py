@@ -2,20 +2,13 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from threading import Thread
 from typing import Any, Generic, TypeVar
-from weakref import WeakSet
 
 from mark1.errors import Mark1Error
+from mark1.threads import in_background
 
 Result = TypeVar("Result")
 REST = 0.25  # seconds
-
-_threads: WeakSet[Thread] = WeakSet()
-
-
-def any_under_way() -> bool:
-    return any(thread.is_alive() for thread in list(_threads))
 
 
 class BackgroundTask:
@@ -29,18 +22,7 @@ class BackgroundTask:
         return self._pending is not None
 
     def start(self, work: Callable[[], Result], then: Callable[[Result], object]) -> None:
-        future: Future[Result] = Future()
-
-        def attempt() -> None:
-            try:
-                future.set_result(work())
-            except Exception as error:
-                future.set_exception(error)
-
-        self._pending = future, then
-        # An executor's thread would hold up Ctrl-C until the compiler had finished.
-        _threads.add(thread := Thread(target=attempt, daemon=True))
-        thread.start()
+        self._pending = in_background(work, daemon=True), then  # quitting need not wait for it
 
     def finish(self, patience: float | None = 0) -> None:
         """Follow up the work if it ends within `patience` seconds. Its error is raised here."""

@@ -3,6 +3,14 @@
 Commands run in turn on a second thread, which alone changes the operator. Everything else belongs
 to the window's thread, which calls `collect`, `refresh` and `advance` once for each frame.
 
+Some words have one meaning here:
+
+    work       the machine, its deck and the drawings, as one value that never changes
+    showing    one card put before the camera, with the pulse that may follow
+    step       the work before and after one or more showings
+    moment     one view of a step in the slow playback
+    stage      one part of an explanation
+
 The controller is always in one `ControllerState`. These are the moves between them:
 
     Move                 From                  To
@@ -36,7 +44,7 @@ from mark1.errors import Mark1Error
 from mark1.machine.machine import Machine
 from mark1.operating import decks, playback, teaching, wording
 from mark1.operating.cards import Card
-from mark1.operating.command_queue import CommandQueue, QueuedCall
+from mark1.operating.command_queue import CommandQueue, Then
 from mark1.operating.explanation import ExplanationStage, as_far_as
 from mark1.operating.operator import Operator
 from mark1.operating.pad import Pad, Picture, Sheet
@@ -47,7 +55,6 @@ from mark1.operating.snapshot import Snapshot
 from mark1.operating.wording import ENGLISH, Line, Wording, sentence
 
 Command = Callable[..., object]  # its first argument is the operator
-Then = Callable[[Any], object]  # what follows a command, and gets its result
 
 CARD_SECONDS = 0.2  # the least time for which a card stays in view; faster would only flicker
 MISTAKE_SECONDS = 1.4  # for which a card's answer is shown before the motors run
@@ -144,9 +151,10 @@ class Controller:
         self._queue(command, *arguments, then=then or self.say, waiting=waiting)
 
     def _queue(self, command: Command, *arguments: object, then: Then, waiting: str = "") -> None:
-        self.pad.date_sheets(self.operator.history.depth)
+        self.pad.note_undo_depth(self.operator.history.depth)
         call = partial(command, self.operator, *arguments)
-        self.commands.add(QueuedCall(call, then, waiting))
+        self.commands.calls.append((call, then, waiting))
+        self.commands.start_next()
 
     def pause_and_submit(self, command: Command, *arguments: object, **named: Any) -> None:
         """Stop any run, put the pad before the camera, and then queue a command."""
@@ -157,7 +165,8 @@ class Controller:
 
     def undo(self, back: bool = True) -> None:
         """Take back the last thing that was done to the pad or to the work, or else redo it."""
-        if self.pad.is_next(back, self.operator.history.depth + self.commands.busy):
+        under_way = 1 if self.commands.busy else 0
+        if self.pad.has_next_undo(back, self.operator.history.depth + under_way):
             self.edit_pad().move(back)
         else:
             self.pause_and_submit(Operator.undo if back else Operator.redo)
@@ -169,7 +178,7 @@ class Controller:
 
     def _enter(self, state: ControllerState, playing: Playback | None = None) -> None:
         self.state, self.playback = state, playing or Playback()
-        self._gesture = object()  # the changes of one run, or of one held key, are undone as one
+        self._undo_group = object()  # the changes of one run, or of one held key, share this token
         self._go_to(0)
 
     def edit_pad(self) -> Pad:
@@ -223,16 +232,21 @@ class Controller:
 
     def start_or_pause(self) -> None:
         self.skip_to_end()
-        self._enter(ControllerState.SHOWING if self.running else ControllerState.RUNNING)
-        self.say("" if self.running else sentence("run.paused"))
+        pausing = self.running
+        self._enter(ControllerState.SHOWING if pausing else ControllerState.RUNNING)
+        self.say(sentence("run.paused") if pausing else "")
 
     def step(self) -> None:
         self._enter(ControllerState.SHOWING)
         self._card_seconds = math.inf
-        self._deal(Operator.show, 1, then=self._shown)
+        self._submit_deck_command(Operator.show, 1, then=self._shown)
 
     def explain(self) -> None:
-        """Explain the showing just made, or else the next one. If that has begun, go on."""
+        """Press EXPLAIN. An explanation that is in view goes on to its next stage.
+
+        Otherwise this explains the card that was just shown, or waits for TEACH if the pad has an
+        untaught drawing, or shows cards of the deck until one is corrected and explains that.
+        """
         if self.stage:
             return self.go_on()
         self.skip_to_end()
@@ -245,7 +259,7 @@ class Controller:
             self.say(sentence("explain.which"))
         else:
             self._enter(ControllerState.SHOWING)
-            self._deal(Operator.show_until_corrected, then=self._explain_card)
+            self._submit_deck_command(Operator.show_until_corrected, then=self._explain_card)
 
     def go_on(self) -> None:
         """Go to an explanation's next stage, or from a correction to its rehearsal."""
@@ -284,10 +298,10 @@ class Controller:
     def _hold(self, command: Command, *arguments: object, then: Then) -> None:
         """Give a command, and get ready to repeat it for as long as its key is held."""
         self._enter(ControllerState.HOLDING)
-        self._pulse = partial(self._queue, command, *arguments, self._gesture, then=then)
+        self._pulse = partial(self._queue, command, *arguments, self._undo_group, then=then)
         self._pulse()
 
-    def _deal(self, command: Command, *arguments: object, then: Then) -> None:
+    def _submit_deck_command(self, command: Command, *arguments: object, then: Then) -> None:
         self.submit(command, *arguments, then=then, waiting=decks.fetching(self.work.source))
 
     def _play(self, playing: Playback) -> None:
@@ -297,18 +311,18 @@ class Controller:
         self.playback = playing
         self._go_to(0)
 
-    def _whole_hold(self, step: Step) -> Step:
+    def _with_earlier_pulses(self, step: Step) -> Step:
         """Join a pulse to the earlier ones of the same held key."""
         return self.moment.step.then(step) if self.moment else step
 
     def _taught(self, explain: bool, lesson: teaching.Teaching) -> None:
         showing = lesson.correction[0]
-        lesson.correction[0] = self._whole_hold(showing)
+        lesson.correction[0] = self._with_earlier_pulses(showing)
         playing = Playback(playback.of_lesson(lesson), showing)
         self._play(playing.explained() if explain else playing)
 
     def _pushed(self, r_unit: int, pulse: Step) -> None:
-        step = self._whole_hold(pulse)
+        step = self._with_earlier_pulses(pulse)
         self._play(Playback([Moment(step, wording.pushed(step, r_unit), self.card)]))
 
     def _explain_card(self, step: Step) -> None:
@@ -381,7 +395,9 @@ class Controller:
             return
         if self.running and (count := self.pace.due(seconds)):
             most = self.operator.run.cards_per_frame if self.operator.run else 1
-            self._deal(Operator.show, min(count, most), self._gesture, then=self._shown)
+            self._submit_deck_command(
+                Operator.show, min(count, most), self._undo_group, then=self._shown
+            )
         elif self.state is ControllerState.HOLDING and self.moment and self.playback.moment_is_over:
             if teaching.goes_on_while_held(self.moment.step):
                 self._pulse()
@@ -398,5 +414,6 @@ class Controller:
         """End any run, and wait for the changes that the user has asked for."""
         self.edit_pad()
         self.collect()
-        while self.commands.has_unfinished_changes:
+        # A command that is slow enough to have a line of its own is not waited for.
+        while self.commands.calls or (self.commands.busy and not self.commands.waiting):
             self.collect(wait=True)

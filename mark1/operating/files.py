@@ -1,8 +1,8 @@
 """These commands open and save files. Each takes the operator, and returns a line to show."""
 
 import os
-from enum import Enum, auto
 from pathlib import Path
+from typing import Literal
 
 from mark1.camera import is_picture_file
 from mark1.errors import Mark1Error
@@ -17,33 +17,27 @@ from mark1.stimuli.readers.formats.work_file import SUFFIX
 MACHINE_SUFFIX = ".mark1"
 DECK_SUFFIXES = (".npz", ".npy", ".csv", ".tsv", ".parquet", ".gz", ".zip")
 
-
-class FileKind(Enum):
-    FOLDER = auto()
-    DECK = auto()
-    PICTURE = auto()
-    MACHINE = auto()
-    WORK = auto()
+FileKind = Literal["folder", "deck", "picture", "machine", "work"]
 
 
 def kind_of(path: Path, by_name: bool = False) -> FileKind | None:
     suffix = path.suffix.lower()
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises for what it may not read)
-        return FileKind.FOLDER
+        return "folder"
     if suffix in DECK_SUFFIXES or path.name.endswith("ubyte"):
-        return FileKind.DECK
-    if kind := {MACHINE_SUFFIX: FileKind.MACHINE, SUFFIX: FileKind.WORK}.get(suffix):
-        return kind
+        return "deck"
+    if suffix in (MACHINE_SUFFIX, SUFFIX):
+        return "work" if suffix == SUFFIX else "machine"
     # A folder is listed by its names alone, since opening every file in it would be slow.
-    return FileKind.PICTURE if is_picture_file(path, b"" if by_name else None) else None
+    return "picture" if is_picture_file(path, b"" if by_name else None) else None
 
 
 def open_file(operator: Operator, path: Path) -> str:
     """Take up a deck, earlier work or a machine."""
-    if (kind := kind_of(path)) in (FileKind.FOLDER, FileKind.DECK):
+    if (kind := kind_of(path)) in ("folder", "deck"):
         operator.loader.cache.clear()  # the file may have changed
         return operator.pick_deck(str(path.absolute()))
-    if kind is FileKind.WORK:
+    if kind == "work":
         return resume(operator, work.read(path))
     opened = read_work(path)
     operator.take_up(operator.work.restarted(opened.machine, opened.source), "opening a machine")
@@ -52,7 +46,7 @@ def open_file(operator: Operator, path: Path) -> str:
 
 def read_work(path: Path) -> work.Work:
     """Read saved work, or a saved machine with the built-in deck that suits it."""
-    if kind_of(path) is FileKind.WORK:
+    if kind_of(path) == "work":
         return work.read(path)
     machine = Machine.load(path)
     return work.Work(machine, decks.suiting(machine.classes))
@@ -66,7 +60,7 @@ def resume(operator: Operator, earlier: work.Work) -> str:
 
 def save(operator: Operator, path: Path) -> str:
     """Save the whole work or the machine alone, as the file's suffix says."""
-    if kind_of(path) is FileKind.WORK:
+    if kind_of(path) == "work":
         work.write(operator.work, path)
         drawings = counted(len(operator.work.drawings), "drawing")
         return f"Saved the machine, its deck and {drawings} as {path.name} in {path.parent}"

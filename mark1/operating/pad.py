@@ -32,9 +32,9 @@ class Sheet:
     path: Path | None = None  # of the photograph's file
     strokes: tuple[Stroke, ...] = ()
     switches: dict[int, bool] = field(default_factory=dict)  # photocells that are set by hand
-    # One UNDO serves both the pad and the work. To tell which changed last, a sheet is dated by
-    # the number of changes to the work that came before it.
-    date: int | None = field(default=None, init=False)
+    # One UNDO serves both the pad and the work. To tell which changed last, a sheet notes the
+    # number of changes to the work that came before it.
+    undo_depth: int | None = field(default=None, init=False)
 
 
 class StrokePainter:
@@ -132,15 +132,15 @@ class Pad:
         self.sheet = source.pop()
         self.version += 1
 
-    def date_sheets(self, changes: int) -> None:
-        """Date the sheets that are new, before the work is changed again."""
+    def note_undo_depth(self, changes: int) -> None:
+        """Note the count of changes on each new sheet, before the work is changed again."""
         for sheet in *self._earlier, self.sheet, *self._undone:
-            if sheet.date is None:
-                sheet.date = changes
+            if sheet.undo_depth is None:
+                sheet.undo_depth = changes
 
-    def is_next(self, back: bool, changes: int) -> bool:
+    def has_next_undo(self, back: bool, changes: int) -> bool:
         """Return whether it is the pad's turn to be undone or redone, after so many changes."""
         if not (self._earlier if back else self._undone):
             return False
-        date = (self.sheet if back else self._undone[-1]).date
-        return date is None or (date >= changes if back else date <= changes)
+        depth = (self.sheet if back else self._undone[-1]).undo_depth
+        return depth is None or (depth >= changes if back else depth <= changes)

@@ -92,7 +92,7 @@ def of_card(step: Step, seconds: float) -> Playback:
     line = sentence("step.card", label=step.card.label) + wording.account(step)
     moments = [Moment(step, line, step.card)]
     if step.pulsed:
-        moments.insert(0, Moment(step, wording.before_pulse(step), step.card, seconds, False))
+        moments.insert(0, Moment(step, wording.answered("step", step), step.card, seconds, False))
     return Playback(moments, step)
 
 
@@ -106,6 +106,8 @@ def of_lesson(lesson: Teaching) -> list[Moment]:
         private = any(drawing.private for drawing in lesson.last.after.drawings)
         for step in lesson.rehearsal:
             card = None if private else step.card
-            moments.append(Moment(step, wording.rehearsing(step), card, REHEARSED_SECONDS))
+            moments.append(
+                Moment(step, wording.rehearsed("rehearsal.so_far", step), card, REHEARSED_SECONDS)
+            )
         moments.append(Moment(lesson.rehearsal[-1], wording.lesson(lesson)))
     return moments

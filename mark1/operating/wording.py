@@ -131,7 +131,8 @@ def several(page: Page, place: int) -> Line:
 # Learning
 
 
-def _answered(section: str, step: Step) -> Line:
+def answered(section: str, step: Step) -> Line:
+    """Say what the machine answered to the step's first card."""
     if step.answer < 0:
         key = "none"
     elif step.before.machine.settings.procedure == "spontaneous":
@@ -164,13 +165,9 @@ def outcome(now: Snapshot, earlier: int) -> Line:
     return sentence("outcome.still" if now.answer == earlier else "outcome.now", answer=now.name)
 
 
-def before_pulse(step: Step) -> Line:
-    return _answered("step", step)
-
-
 def account(step: Step) -> Line:
     """Say what the machine answered, which knobs then turned, and what it answers now."""
-    line = _answered("answered", step) + _turned("turned", step)
+    line = answered("answered", step) + _turned("turned", step)
     procedure = step.before.machine.settings.procedure
     if step.for_margin:
         line += margin("turned.margin", step.before)
@@ -184,13 +181,10 @@ def account(step: Step) -> Line:
     return line
 
 
-def _rehearsed(key: str, step: Step) -> Line:
+def rehearsed(key: str, step: Step) -> Line:
+    """Count the cards of a rehearsal, and the knobs that they turned."""
     line = sentence(key, cards=step.cards, knobs=sum(step.knobs_turned()))
     return line + margin("rehearsal.margin", step.before)
-
-
-def rehearsing(step: Step) -> Line:
-    return _rehearsed("rehearsal.so_far", step)
 
 
 def lesson(lesson: Teaching) -> Line:
@@ -198,8 +192,8 @@ def lesson(lesson: Teaching) -> Line:
     correction, last = lesson.correction[-1], lesson.last
     if not lesson.rehearsal:
         return account(correction)
-    line = _answered("answered", correction) + _turned("turned", correction)
-    line += _rehearsed("rehearsal.deck" if lesson.with_deck else "rehearsal.drawings", last)
+    line = answered("answered", correction) + _turned("turned", correction)
+    line += rehearsed("rehearsal.deck" if lesson.with_deck else "rehearsal.drawings", last)
     return line + outcome(last.now, correction.answer)
 
 

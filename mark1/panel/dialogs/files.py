@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Container
 from functools import cache, partial
 from pathlib import Path
+from typing import get_args
 
 from mark1 import outputs
 from mark1.camera import grey
@@ -25,7 +26,7 @@ from mark1.stimuli.readers.formats.work_file import SUFFIX
 
 def open_path(state: PanelState, path: Path) -> None:
     controller, waiting = state.controller, f"Opening {path.name}…"
-    if files.kind_of(path) is not FileKind.PICTURE:
+    if files.kind_of(path) != "picture":
         return state.submit(files.open_file, path, waiting=waiting)
     state.dismiss()
     controller.pause_and_submit(
@@ -56,7 +57,7 @@ def ask_to_open(state: PanelState, folder: Path | None = None) -> None:
         "OPEN",
         f"A machine, saved work, a picture or a deck, in {here}",
         keys | {"CANCEL": state.dismiss},
-        _listing(here, pick, [*FileKind]),
+        _listing(here, pick, get_args(FileKind)),
         columns=2,
         rows=ROWS,
         prompt="Or type a path",
@@ -109,7 +110,7 @@ def ask_to_save(state: PanelState, folder: Path | None = None, name: str | None 
     def save_typed(suffix: str) -> None:
         if (path := _typed_path(dialog, here)).is_dir():
             return ask_to_save(state, path, name)
-        if files.kind_of(path, by_name=True) in (FileKind.MACHINE, FileKind.WORK):
+        if files.kind_of(path, by_name=True) in ("machine", "work"):
             return save(path if suffix == SUFFIX else path.with_suffix(suffix))
         save(path.with_name(path.name + suffix))
 
@@ -128,7 +129,7 @@ def ask_to_save(state: PanelState, folder: Path | None = None, name: str | None 
             "FILM": partial(capture, state.capture.film_or_stop),
             "CANCEL": state.dismiss,
         },
-        _listing(here, save, (FileKind.FOLDER, FileKind.MACHINE, FileKind.WORK)),
+        _listing(here, save, ("folder", "machine", "work")),
         columns=2,
         rows=ROWS,
         typed=name or unused(here / f"work{SUFFIX}").stem,
@@ -181,9 +182,9 @@ def _listing(
         for path in paths
         if (kind := files.kind_of(path, by_name=True)) and kind in kinds
     ]
-    entries.sort(key=lambda entry: (entry[0] is not FileKind.FOLDER, entry[1].name.casefold()))
+    entries.sort(key=lambda entry: (entry[0] != "folder", entry[1].name.casefold()))
     above = folder.parent
     return [
         Choice(above.name or str(above), partial(pick, above), legend="UP TO"),
-        *(Choice(path.name, partial(pick, path), legend=kind.name) for kind, path in entries),
+        *(Choice(path.name, partial(pick, path), legend=kind.upper()) for kind, path in entries),
     ]

@@ -71,7 +71,7 @@ class NameStripView(View):
         ]
         # UNDO stays where it is when REDO appears, so that it can be pressed again and again.
         history = controller.operator.history
-        if history.future or controller.pad.is_next(False, history.depth):
+        if history.future or controller.pad.has_next_undo(False, history.depth):
             controls.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
         if state.capture.filming:
             tip = "Stop filming, and save the GIF. (F9)"
