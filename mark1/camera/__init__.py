@@ -32,7 +32,7 @@ from mark1.camera.dust import only_drawing
 from mark1.camera.filters import Mask
 from mark1.camera.framing import frame
 from mark1.camera.light import THUMBNAIL
-from mark1.camera.loading import exposed, grey, is_below_zero, load
+from mark1.camera.loading import grey, is_below_zero, load
 from mark1.camera.opening import check_size, is_picture_file, pages_of
 from mark1.camera.page import Character, Judge, Writing, may_be_several, split
 from mark1.camera.pictures import PictureFile, is_retinas, several
@@ -112,7 +112,7 @@ def look(
         places = places[~finished].tolist()
 
     def work(batch: Batch) -> None:
-        greys, is_clean = exposed(batch.pictures), np.zeros(len(batch.places), np.bool_)
+        greys, is_clean = batch.greys, np.zeros(len(batch.places), np.bool_)
         is_crowded, find_words = is_clean.copy(), wary and max(greys.shape[1:]) > SMALL
         if max(greys.shape[1:]) <= THUMBNAIL:
             inks, is_clean = clean_ink(greys, polarity.is_dark(greys, batch.ink))

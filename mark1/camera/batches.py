@@ -7,8 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mark1.camera import framing
+from mark1.camera.filters import Grey
 from mark1.camera.light import THUMBNAIL
-from mark1.camera.loading import LONGEST, Loaded, load
+from mark1.camera.loading import LONGEST, Loaded, exposed, load
 from mark1.camera.polarity import Polarity
 from mark1.errors import Mark1Error
 from mark1.threads import in_parallel
@@ -22,6 +24,10 @@ class Batch(NamedTuple):
     places: NDArray[np.intp]
     pictures: NDArray[Any]
     ink: Polarity | None
+
+    @property
+    def greys(self) -> Grey:
+        return exposed(self.pictures, axis=(1, 2))
 
 
 def stacked(
@@ -67,6 +73,6 @@ def stacked(
 def _split(places: NDArray[np.intp], pictures: NDArray[Any], ink: Polarity | None) -> list[Batch]:
     """Divide a stack into batches that are soon seen."""
     # Larger ones may be photos, which are slow, and Ctrl-C waits for a batch.
-    size = min(1 + BATCH // pictures[0].size, 1024 if max(pictures[0].shape) <= THUMBNAIL else 128)
+    size = framing.BATCH if max(pictures[0].shape) <= THUMBNAIL else 1 + BATCH // pictures[0].size
     starts = range(0, len(places), size)
     return [Batch(places[at : at + size], pictures[at : at + size], ink) for at in starts]

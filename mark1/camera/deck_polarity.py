@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mark1.camera import polarity
 from mark1.camera.batches import BATCH, stacked
 from mark1.camera.clean_cards import SMALL
-from mark1.camera.loading import exposed, is_below_zero
+from mark1.camera.loading import is_below_zero
 from mark1.camera.paper import find_paper
 from mark1.camera.pictures import is_retinas
 from mark1.camera.polarity import Polarity, checked
@@ -55,7 +55,7 @@ def sample_votes(pictures: Any) -> NDArray[np.float64]:
     places = np.random.default_rng(0).permutation(len(pictures))[:count]
     cast = []
     for batch in next(stacked(pictures, np.sort(places), None, {}), []):
-        greys = exposed(batch.pictures)
+        greys = batch.greys
         if max(greys.shape[1:]) <= SMALL:
             cast += polarity.votes(greys).tolist()
         else:  # a desk or a margin would vote for the wrong tone

@@ -1,7 +1,5 @@
 """Bringing a file, a Pillow image or an array to one form, which is upright 8-bit grey."""
 
-import os
-import zipfile
 from typing import Any, Literal, NamedTuple
 
 import cv2
@@ -11,13 +9,10 @@ from PIL import Image
 
 from mark1.camera.filters import Grey, highest
 from mark1.camera.opening import check_size, file_pixels, image_pixels
-from mark1.camera.pictures import PictureFile, Source, as_array
+from mark1.camera.pictures import as_array, as_file
 from mark1.errors import Mark1Error
 
-Bounds = NDArray[np.float64]
-
 LONGEST = 1024  # larger pictures are averaged down to this
-BAND = 2**17  # pixels that are scaled at a time
 
 
 class Loaded(NamedTuple):
@@ -37,38 +32,31 @@ def grey(picture: Any, name: str = "the picture") -> Grey:
 def load(picture: Any, name: str = "the picture", longest: int = LONGEST) -> Loaded:
     """Load one picture, averaged down to at most `longest` pixels. Errors call it by `name`."""
     try:
-        if isinstance(picture, PictureFile):
-            picture, name = picture.source, picture.name or name
-        elif isinstance(picture, str | os.PathLike):
-            picture = name = os.fsdecode(picture)
-        elif isinstance(picture, zipfile.Path):
-            name = str(picture)
-        if isinstance(picture, Source):
-            pixels = file_pixels(picture, name)
-        elif isinstance(picture, Image.Image):
-            pixels = image_pixels(picture, getattr(picture, "filename", "") or name)
-        else:
-            pixels = as_array(picture, name)
-        if pixels.ndim == 2:
-            pixels = pixels[..., None]
+        pixels, name = _pixels(picture, name)
+        pixels = np.atleast_3d(pixels) if pixels.ndim > 1 else pixels
         if pixels.ndim == 3 and pixels.shape[0] <= 4 < pixels.shape[2]:
             pixels = np.moveaxis(pixels, 0, 2)
         if pixels.ndim != 3 or not 1 <= pixels.shape[2] <= 4:
             raise Mark1Error(f"{name} has shape {pixels.shape}, not (height, width[, colours])")
         shape = pixels.shape[0], pixels.shape[1]
         check_size(*shape, name)
-        plain = pixels.dtype == np.uint8 and pixels.shape[2] == 1 and max(pixels.shape) <= longest
-        if plain and pixels.max() == 255:
-            return Loaded(pixels[..., 0], name, shape)  # as most pictures of a data set are
-        told: Literal["dark"] | None = "dark" if is_below_zero(pixels) else None
-        pixels = _shrunk(pixels, name, longest)
+        is_dark = is_below_zero(pixels)
+        pixels = _shrunk(pixels if pixels.dtype == np.uint8 else exposed(pixels, name), longest)
         if (cover := _cover(pixels)) is not None:  # whatever shows is ink, unless it is a stencil
-            return Loaded(
-                _opaque(~cover), name, shape, "dark" if (cover > 127).mean() < 0.7 else None
-            )
-        return Loaded(_opaque(pixels), name, shape, told)
+            pixels, is_dark = ~cover, (cover > 127).mean() < 0.7
+        return Loaded(_opaque(pixels), name, shape, "dark" if is_dark else None)
     except MemoryError as error:
         raise Mark1Error(f"cannot read {name}: there is not enough memory for it") from error
+
+
+def _pixels(picture: Any, name: str) -> tuple[NDArray[Any], str]:
+    """Return the pixels of any kind of picture, and its own name if it has one."""
+    if isinstance(picture, Image.Image):
+        return image_pixels(picture, getattr(picture, "filename", "") or name), name
+    if not (file := as_file(picture)):
+        return as_array(picture, name), name
+    name = file.name or name
+    return file_pixels(file.source, name), name
 
 
 def is_below_zero(pixels: Any) -> bool:
@@ -77,29 +65,17 @@ def is_below_zero(pixels: Any) -> bool:
     return is_signed and bool(pixels.min() < 0 and pixels.max() <= 0)
 
 
-def exposed(stack: NDArray[Any], name: str = "a picture") -> Grey:
-    """Scale each picture so that its brightest pixel is 255, whatever its type and range."""
-    rows = np.asarray(stack).reshape(len(stack), -1)
-    low, high = _range(rows, 1, name)
-    if rows.dtype != np.uint8:
-        return _scaled(rows, low, high).reshape(stack.shape)
-    if len(dim := np.flatnonzero(high < 255)):
-        rows = rows.copy()
-        rows[dim] = _scaled(rows[dim], low[dim], high[dim])
-    return rows.reshape(stack.shape)
+def exposed(pixels: NDArray[Any], name: str = "a picture", axis: Any = None) -> Grey:
+    """Bring pixels of any type to 8 bits, from zero or any lower pixel up to the brightest one.
 
-
-def _range(pixels: NDArray[Any], axis: int | None, name: str) -> tuple[Bounds, Bounds]:
-    """Return the levels of black and white: zero or any lower pixel, and the brightest one."""
-    low = np.minimum(pixels.min(axis, keepdims=True).astype(float), 0)
+    With `axis=(1, 2)`, each picture of a stack is scaled by itself.
+    """
     high = pixels.max(axis, keepdims=True).astype(float)
+    if pixels.dtype == np.uint8 and high.min() == 255:
+        return pixels
+    low = np.minimum(pixels.min(axis, keepdims=True).astype(float), 0)
     if not (np.maximum(-low, high) < 1e38).all():
         raise Mark1Error(f"{name} has pixels that are not finite numbers")
-    return low, high
-
-
-def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
-    """Map the levels from `low` to `high` onto 0 to 255."""
     gain = np.where(high > low, 255, 0) / np.maximum(high - low, 1e-30)
     scaled = np.multiply(pixels, gain, dtype=np.float32)
     # Just over a half, so that a tie rounds the same way at every scale.
@@ -107,37 +83,27 @@ def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
     return np.asarray(scaled, np.uint8)
 
 
-def _shrunk(pixels: NDArray[Any], name: str, longest: int) -> Grey:
-    """Bring (H, W, channels) to 8 bits and at most `longest`, in bands so as to spare memory."""
-    height, width, channels = pixels.shape
-    low, high = _range(pixels, None, name)
-    step = -(-max(height, width) // longest)
-    rows = step * (1 + BAND // (step * width))
-    bands = []
-    for y in range(0, height, rows):
-        band = pixels[y : y + rows]
-        if band.dtype != np.uint8 or high < 255:
-            band = _scaled(band, low, high)
-        if step > 1:
-            image = Image.fromarray(band[..., 0] if channels == 1 else band)
-            band = np.atleast_3d(np.asarray(image.reduce(step)))
-        bands.append(band)
-    return np.vstack(bands)
+def _shrunk(pixels: Grey, longest: int) -> Grey:
+    """Average (H, W, channels) down by a whole number. Pillow weighs colours by their opacity."""
+    if (step := -(-max(pixels.shape[:2]) // longest)) == 1:
+        return pixels
+    image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
+    return np.atleast_3d(np.asarray(image.reduce(step)))
 
 
 def _cover(pixels: Grey) -> Grey | None:
     """Return the opacity of a picture that is one colour on a clear ground, and else None."""
     if pixels.shape[2] in (1, 3) or np.ptp(pixels[..., -1]) == 0:
         return None
-    alpha = exposed(pixels[None, ..., -1:])[0]
+    alpha = exposed(pixels[..., -1:])
     return alpha if (np.ptp(pixels[..., :-1][alpha[..., 0] > 127], axis=0) < 32).all() else None
 
 
 def _opaque(pixels: Grey) -> Grey:
     """Make grey from (H, W, channels), where a second or fourth channel is opacity."""
     if pixels.shape[2] in (1, 3):
-        return np.asarray(exposed(_clearest(pixels)[None])[0])
-    colours, alpha = pixels[..., :-1], exposed(pixels[None, ..., -1:])[0]
+        return exposed(_clearest(pixels))
+    colours, alpha = pixels[..., :-1], exposed(pixels[..., -1:])
     if alpha.min() == alpha.max():
         return _opaque(colours if alpha.any() else alpha)
     opacity = alpha.astype(np.uint16)

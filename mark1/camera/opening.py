@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageSequence, UnidentifiedImageError
 
 from mark1 import limits
-from mark1.camera.pictures import Source
+from mark1.camera.pictures import Source, as_file
 from mark1.errors import Mark1Error
 
 LIMIT = f"the limit is {limits.PICTURE_PIXELS // 10**6} megapixels"
@@ -64,12 +64,9 @@ def file_pixels(source: Source, name: str) -> NDArray[Any]:
 
 def pages_of(picture: Any) -> Iterator[Any]:
     """Yield each page of a TIFF file that has several. Any other picture is its own only page."""
-    source = (
-        os.fsdecode(picture) if isinstance(picture, Path) else getattr(picture, "source", picture)
-    )
-    if isinstance(source, Source):
-        name = "the picture" if isinstance(source, bytes) else str(picture)
-        with _image(source, name) as image:
+    if file := as_file(picture):
+        name = file.name or "the picture"
+        with _image(file.source, name) as image:
             if len(pages := _page_numbers(image)) > 1:
                 for page in pages:
                     image.seek(page)
@@ -113,12 +110,15 @@ def image_pixels(image: Image.Image, name: str) -> NDArray[Any]:
     check_size(image.height, image.width, name)
     try:
         image.load()
-        pixels = _channels(image)
     except MemoryError:
         raise
     except Exception as error:
         raise Mark1Error(f"cannot read {name}: it is cut off or damaged ({error})") from error
-    with suppress(Exception):  # damaged metadata does not spoil a picture
+    mode = "L" if image.mode in ("1", "L", "LA", "La") else "RGB"
+    mode += "A" if image.has_transparency_data else ""
+    is_deep = image.mode[0] in "IF"  # more than 8 bits, which Pillow's own conversions would clip
+    pixels = np.asarray(image if is_deep or image.mode == mode else image.convert(mode))
+    with suppress(Exception):  # damaged metadata, on which Pillow's own turning fails
         mirror, turns = TURNS[image.getexif()[ExifTags.Base.Orientation]]
         pixels = np.rot90(pixels[:, ::-1] if mirror else pixels, turns)
     return pixels
@@ -130,16 +130,6 @@ def check_size(height: int, width: int, name: str) -> None:
         raise Mark1Error(f"{name} has no pixels")
     if height * width > limits.PICTURE_PIXELS:
         raise Mark1Error(f"{name} is {width:,} x {height:,} pixels; {LIMIT}")
-
-
-def _channels(image: Image.Image) -> NDArray[Any]:
-    if image.mode[0] in "IF":  # more than 8 bits, which Pillow's own conversions would clip
-        return np.asarray(image)
-    if image.mode == "La":
-        return np.asarray(image.convert("LA"))
-    grey = image.mode in ("1", "L", "LA")
-    mode = ("L" if grey else "RGB") + ("A" if image.has_transparency_data else "")
-    return np.asarray(image if image.mode == mode else image.convert(mode))
 
 
 def _file(source: Source) -> IO[bytes]:

@@ -65,7 +65,7 @@ def _without_margin(grey: Grey) -> tuple[Grey, int, int]:
         small = shrunk(grey[inside], 64)
         strokes = cv2.absdiff(small, cv2.medianBlur(small, 9)) > 3
         if covered[inside].mean() > 0.995 and strokes[8:-8, 8:-8].sum() > max(8, strokes.sum() / 5):
-            return exposed(grey[inside][None])[0], columns[0], rows[0]
+            return exposed(grey[inside]), columns[0], rows[0]
     return grey, 0, 0
 
 

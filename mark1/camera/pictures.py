@@ -36,6 +36,14 @@ class PictureFile(os.PathLike[str]):
         return self.name
 
 
+def as_file(picture: Any) -> PictureFile | None:
+    """Return a path, a member of a zip or bytes as a `PictureFile`, and None for anything else."""
+    if isinstance(picture, PictureFile):
+        return picture
+    source = os.fsdecode(picture) if isinstance(picture, os.PathLike) else picture
+    return PictureFile(source) if isinstance(source, Source) else None
+
+
 def is_retinas(pictures: Any) -> bool:
     """Say whether this is one finished retina, or a stack of them."""
     return (

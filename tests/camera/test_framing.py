@@ -175,7 +175,8 @@ def test_each_picture_is_framed_by_itself_whatever_the_layout(ink, framing):
 
 
 @pytest.mark.parametrize("framing", FRAMINGS)
-def test_a_stack_of_many_batches_keeps_its_order(framing):
+def test_a_stack_of_many_batches_keeps_its_order(framing, monkeypatch):
+    monkeypatch.setattr("mark1.camera.framing.BATCH", 4)
     three = np.stack([drawn(E), drawn(K), drawn(T)])
     assert np.array_equal(
         frame(np.tile(three, (9, 1, 1)), framing), np.tile(frame(three, framing), (9, 1, 1))

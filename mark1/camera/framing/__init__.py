@@ -11,71 +11,53 @@ weights are small whole numbers, whose sums in float32 are exact on every proces
 
 from collections.abc import Sequence
 
+import cv2
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 
+from mark1.camera.filters import Ink, Mask, shrunk
 from mark1.camera.framing import aim, cells, lens, moments
 from mark1.hardware.settings import SIDE, Framing
 
-Ink = NDArray[np.uint8]
-
 LONGEST = 64  # pixels; a larger drawing is averaged down to this
-BATCH = 2**20  # pixels at a time
+BATCH = 512  # cards at a time; with fewer, threads would wait for each other's Python
 
 
-def frame(inks: Ink | Sequence[Ink], framing: Framing) -> NDArray[np.bool_]:
-    """The (N, 20, 20) retinas for N pictures of ink, from 0 (paper) to 255."""
-    retinas = np.zeros((len(inks), SIDE, SIDE), np.bool_)
-    stacked = isinstance(inks, np.ndarray) and max(inks.shape[1:]) <= LONGEST
-    size = BATCH // max(inks[0].size if stacked and len(inks) else LONGEST**2, SIDE**2)
-    for first in range(0, len(inks), size):
-        batch = inks[first : first + size]
-        stack, views = _whole(np.asarray(batch)) if stacked else _gathered(batch, framing)
-        retinas[first : first + size] = _frame(stack, views, framing)
+def frame(inks: Ink | Sequence[Ink], framing: Framing) -> Mask:
+    """Return the (N, 20, 20) retinas for N pictures of ink, from 0 (paper) to 255."""
+    retinas, look = np.zeros((len(inks), SIDE, SIDE), np.bool_), cells.LOOKS[framing]
+    for first in range(0, len(inks), BATCH):
+        stack, whole = _stacked(inks[first : first + BATCH], crop=framing != "fixed")
+        tones = moments.in_tones(stack)
+        ink = moments.measure(tones)
+        view = whole if framing == "fixed" else aim.at(ink, whole, framing)
+        focus = lens.focus(ink.pen, view, look.blur)
+        retinas[first : first + BATCH] = cells.light(lens.expose(tones, view, focus), focus, look)
     if framing == "fixed":
-        for retina, ink in zip(retinas, inks, strict=True):
-            if ink.shape == retina.shape:  # a pixel to a photocell, so it needs no lens
-                retina[:] = ink > ink.max() // 2
+        for retina, picture in zip(retinas, inks, strict=True):
+            if picture.shape == retina.shape:  # a pixel to a photocell, so it needs no lens
+                retina[:] = picture > picture.max() // 2
     return retinas
 
 
-def _frame(stack: Ink, whole: aim.Aim, framing: Framing) -> NDArray[np.bool_]:
-    tones = moments.in_tones(stack)
-    ink = moments.measure(tones)
-    view = whole if framing == "fixed" else aim.at(ink, whole, framing)
-    look = cells.LOOKS[framing]
-    focus = lens.focus(ink.pen, view, look.blur)
-    return cells.light(lens.expose(tones, view, focus), focus, look)
-
-
-def _whole(stack: Ink) -> tuple[Ink, aim.Aim]:
-    """The stack, and the aim that shows each picture as it lies."""
-    cards, height, width = stack.shape
-    return stack, aim.square_on(*np.tile([[width], [height], [max(height, width)]], cards))
-
-
-def _gathered(inks: Ink | Sequence[Ink], framing: Framing) -> tuple[Ink, aim.Aim]:
-    """The same for pictures of any size, each made small and laid in a corner of its sheet."""
-    small, scales = zip(*(_small(ink, crop=framing != "fixed") for ink in inks), strict=True)
+def _stacked(inks: Ink | Sequence[Ink], crop: bool) -> tuple[Ink, aim.Aim]:
+    """Return the pictures as one stack of small ones, and the aim that shows each as it lies."""
+    if isinstance(inks, np.ndarray) and (side := max(inks.shape[1:])) <= LONGEST:
+        return inks, aim.square_on(*np.tile([*inks.shape[1:], side], (len(inks), 1)).T)
+    small, spans = zip(*(_small(ink, crop) for ink in inks), strict=True)
     heights, widths = np.array([ink.shape for ink in small]).T
     stack = np.zeros((len(small), heights.max(), widths.max()), np.uint8)
     for sheet, ink in zip(stack, small, strict=True):
         sheet[: len(ink), : ink.shape[1]] = ink
-    return stack, aim.square_on(widths, heights, np.array([max(i.shape) for i in inks]) / scales)
+    return stack, aim.square_on(heights, widths, spans)
 
 
-def _small(ink: Ink, crop: bool) -> tuple[Ink, int]:
-    """The picture within LONGEST a side, and how many of its pixels went into one."""
-    if max(ink.shape) <= LONGEST:
-        return ink, 1
-    picture = Image.fromarray(ink)
-    left, top, right, bottom = (crop and picture.getbbox()) or (0, 0, *picture.size)
-    scale = -(-max(right - left, bottom - top) // LONGEST)
-    # Pad to whole blocks, or a stroke along the edge would come out darker than the rest.
-    across, down = (left - right) % scale, (top - bottom) % scale
-    left, top = left - across // 2, top - down // 2
-    box = left, top, right + (across + 1) // 2, bottom + (down + 1) // 2
-    reduced = np.asarray(picture.crop(box).reduce(scale))
-    # Averaging makes a hairline pale.
-    return reduced * (255 // max(reduced.max(), np.uint8(1))), scale
+def _small(ink: Ink, crop: bool) -> tuple[Ink, float]:
+    """Return the drawing within LONGEST a side, and the side of the whole picture at that scale."""
+    if (side := max(ink.shape)) <= LONGEST:
+        return ink, side
+    if crop and ink.any():
+        left, top, width, height = cv2.boundingRect(ink)
+        ink = ink[top : top + height, left : left + width]
+    small = shrunk(ink, LONGEST)
+    gain = 255 // max(small.max(), 1)  # averaging makes a hairline pale
+    return small * gain, side * max(small.shape) / max(ink.shape)

@@ -34,14 +34,14 @@ class Aim(NamedTuple):
     zoom_y: Values
 
 
-def square_on(width: ArrayLike, height: ArrayLike, span: ArrayLike) -> Aim:
-    """At the middle of each picture, with `span` pixels across the retina."""
+def square_on(height: Values, width: Values, span: ArrayLike) -> Aim:
+    """Aim at the middle of each picture, with `span` pixels across the retina."""
     zoom = np.divide(SIDE, span)
-    return Aim(np.subtract(width, 1) / 2, np.subtract(height, 1) / 2, 0 * zoom, zoom, zoom)
+    return Aim((width - 1) / 2, (height - 1) / 2, 0 * zoom, zoom, zoom)
 
 
 def at(ink: Moments, whole: Aim, framing: Framing) -> Aim:
-    """At the ink. `whole` is the aim that shows all of the picture."""
+    """Aim at the ink. `whole` is the aim that shows all of the picture."""
     slant = _slant(ink, framing)
     wide, tall = np.sqrt(ink.xx - 2 * slant * ink.xy + slant**2 * ink.yy), np.sqrt(ink.yy)
     long, short = np.maximum(wide, tall), np.minimum(wide, tall)
@@ -65,7 +65,7 @@ def at(ink: Moments, whole: Aim, framing: Framing) -> Aim:
 
 
 def _slant(ink: Moments, framing: Framing) -> Values:
-    """The slant of the ink as a whole, but in a square-built figure no more than its strokes'.
+    """Return the slant of the ink, but in a square-built figure no more than its strokes'.
 
     The ink of an upright F or L lies along a diagonal, though none of its strokes leans.
     """

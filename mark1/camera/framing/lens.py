@@ -29,27 +29,28 @@ class Focus(NamedTuple):
 
 
 def focus(pen: Values, aim: Aim, blur: float) -> Focus:
-    """A broad pen brings blur of its own, so the lens adds less."""
+    """Choose the lens's blur. A broad pen brings blur of its own, so the lens then adds less."""
     pens = pen * np.array([aim.zoom_x * np.sqrt(1 + aim.slant**2), aim.zoom_y])
     return Focus(pens, np.sqrt(np.maximum(blur**2 - PIXEL * pens**2, SHARPEST * blur**2)))
 
 
 def expose(tones: Tones, aim: Aim, focus: Focus) -> Plates:
+    """Return the blurred image of each drawing, as the aim places it."""
     sheets, middle = _unslanted(tones, aim) if aim.slant.any() else (tones * STEPS, aim.x)
     across = _weights(sheets.shape[2], middle, aim.zoom_x, focus.blur[0])
     down = _weights(sheets.shape[1], aim.y, aim.zoom_y, focus.blur[1])
-    return np.asarray(down.transpose(0, 2, 1) @ sheets.astype(np.float32) @ across)
+    return np.asarray(down.mT @ (sheets.astype(np.float32) @ across))
 
 
 def soft_edge(distance: Values, blur: Values) -> Values:
-    """An edge out of focus: it rises smoothly from 0 to 1, with a standard deviation of `blur`."""
+    """Return the light near a blurred edge, from 0 to 1. `blur` is its standard deviation."""
     t = (distance / (3 * blur)).clip(-1, 1)
     square = t * t
     return np.asarray(t * (35 - square * (35 - square * (21 - 5 * square))) / 32 + 0.5)
 
 
 def _unslanted(tones: Tones, aim: Aim) -> tuple[Tones, Values]:
-    """The part in view, with each row slid sideways to take out the slant, and its middle."""
+    """Slide each row sideways to take out the slant. Return the part in view, and its middle."""
     cards, height, width = tones.shape
     half = int(min(REACH / aim.zoom_x.min(), width + STEEPEST * height)) + 2
     starts = (np.floor(aim.x) - half)[:, None] + aim.slant[:, None] * (
@@ -70,17 +71,16 @@ def _unslanted(tones: Tones, aim: Aim) -> tuple[Tones, Values]:
 
 
 def _weights(pixels: int, middle: Values, zoom: Values, blur: Values) -> NDArray[np.float32]:
-    """(N, pixels, PLATE): the light that each pixel of a line sends to each cell, at any zoom."""
+    """Return (N, pixels, PLATE): the light that each pixel of a line sends to each cell."""
     edges = (np.arange(pixels + 1)[:, None] - 0.5 - middle) * (zoom * STEPS)
     places = np.rint(edges).clip(-REACH * STEPS, REACH * STEPS) + REACH * STEPS
     places += (np.rint(blur * STEPS) - 1) * (2 * REACH * STEPS + 1)
-    beyond = _soft_edges().take(places.astype(np.intp), axis=0)
-    return np.asarray(beyond[1:] - beyond[:-1]).transpose(1, 0, 2)
+    return np.diff(_soft_edges().take(places.astype(np.intp), axis=0), axis=0).swapaxes(0, 1)
 
 
 @cache
 def _soft_edges() -> NDArray[np.float32]:
-    """A row for each blur and each place of an edge: how much of it each cell sees."""
+    """Return how much of an edge each cell sees, with a row for each blur and place of the edge."""
     blurs = np.arange(1, BLURRIEST + 1)[:, None, None] / STEPS
     places = np.arange(-REACH * STEPS, REACH * STEPS + 1)[:, None] / STEPS
     seen = soft_edge(places - (np.arange(PLATE) - (PLATE - 1) / 2), blurs)

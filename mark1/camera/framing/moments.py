@@ -30,12 +30,13 @@ class Moments(NamedTuple):
 
 
 def in_tones(ink: NDArray[np.uint8]) -> Tones:
-    """The nearest of 16 tones, for ink from 0 to 255."""
+    """Return the nearest of 16 tones, for ink from 0 to 255."""
     eighths = ink // np.uint8(8)
     return np.asarray((eighths + (eighths < 31).view(np.uint8)) // np.uint8(2))
 
 
 def measure(tones: Tones) -> Moments:
+    """Return the moments of each picture of a stack."""
     cards, height, width = tones.shape
     sheets = np.zeros((cards, height + 2, width + 1), np.float32)  # paper all round each drawing
     sheets[:, 1:-1, 1:] = tones
@@ -64,7 +65,7 @@ def measure(tones: Tones) -> Moments:
 
 
 def _edges(sheets: NDArray[np.float32]) -> tuple[Values, Values, Values]:
-    """The length of the ink's outline, and its slant and squareness."""
+    """Return the length of the ink's outline, and its slant and squareness."""
     width, flat = sheets.shape[2], sheets.reshape(len(sheets), -1)
     # The change in tone along the two diagonals of each four pixels.
     right = flat[:, width + 1 :] - flat[:, : -width - 1]

@@ -165,4 +165,4 @@ def card(piece: Piece, depth: Ink, stretch: float = 1) -> Grey:
     strokes = cv2.resize(tones[patch * highest(own, 1)], (width, height), interpolation=method)
     drawn = np.zeros((CARD, CARD), np.uint8)
     drawn[(CARD - height) // 2 :, (CARD - width) // 2 :][:height, :width] = strokes
-    return np.asarray(~exposed(drawn[None])[0])
+    return ~exposed(drawn)
