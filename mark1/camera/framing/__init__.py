@@ -18,7 +18,7 @@ from mark1.camera.filters import Ink, Mask, shrunk
 from mark1.camera.framing import aim, cells, lens, moments
 from mark1.hardware.settings import SIDE, Framing
 
-LONGEST = 64  # pixels; a larger drawing is averaged down to this
+LONGEST = 64  # pixels; a larger picture is cropped to its ink, and averaged down
 BATCH = 512  # cards at a time; with fewer, threads would wait for each other's Python
 
 
@@ -52,12 +52,12 @@ def _stacked(inks: Ink | Sequence[Ink], crop: bool) -> tuple[Ink, aim.Aim]:
 
 
 def _small(ink: Ink, crop: bool) -> tuple[Ink, float]:
-    """Return the drawing within LONGEST a side, and the side of the whole picture at that scale."""
+    """Return the drawing at a small size, and the side of the whole picture at that scale."""
     if (side := max(ink.shape)) <= LONGEST:
         return ink, side
     if crop and ink.any():
         left, top, width, height = cv2.boundingRect(ink)
         ink = ink[top : top + height, left : left + width]
-    small = shrunk(ink, LONGEST)
+    small = shrunk(ink, 2 * SIDE)
     gain = 255 // max(small.max(), 1)  # averaging makes a hairline pale
     return small * gain, side * max(small.shape) / max(ink.shape)

@@ -75,7 +75,8 @@ def _weights(pixels: int, middle: Values, zoom: Values, blur: Values) -> NDArray
     edges = (np.arange(pixels + 1)[:, None] - 0.5 - middle) * (zoom * STEPS)
     places = np.rint(edges).clip(-REACH * STEPS, REACH * STEPS) + REACH * STEPS
     places += (np.rint(blur * STEPS) - 1) * (2 * REACH * STEPS + 1)
-    return np.diff(_soft_edges().take(places.astype(np.intp), axis=0), axis=0).swapaxes(0, 1)
+    beyond = _soft_edges().take(places.astype(np.intp), axis=0)
+    return np.asarray(beyond[1:] - beyond[:-1]).swapaxes(0, 1)
 
 
 @cache
