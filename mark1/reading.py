@@ -29,7 +29,7 @@ LOW = 0.35  # of the height of its line: a smaller mark is no letter
 BLOT = 0.72  # of its box: what is more solid is a blot, or a hole in the page
 BROAD, RINGS = 1.5, 5  # a binding is this many times as broad as the pen, and has so many rings
 
-WIDEST, WIDEST_M = 1.1, 1.6  # times its height: the usual width of a letter, and of an H, M or W
+WIDEST = 1.25  # times its height: the most that a letter is wide, unless it is an H, M or W
 
 # Telling a word from a drawing in several parts.
 PLAINLY_MANY = 6  # so many characters in a line are a word, however they look
@@ -227,9 +227,9 @@ def _likeness(machine: Machine, pictures: NDArray[np.uint8]) -> NDArray[np.float
     retinas, inked = frame(~pictures, machine.settings.framing), pictures < 128
     shapes = inked.any(axis=1).sum(axis=1) / np.maximum(inked.any(axis=2).sum(axis=1), 1)
     names = map(_name, machine.predict(retinas))
-    widest = [WIDEST if name.isalnum() and name not in "HMWmw" else WIDEST_M for name in names]
-    excess = np.maximum(shapes - widest, 0)
-    return np.asarray(np.maximum(machine.confidence(retinas), 0.04) * np.exp(-4 * excess))
+    is_narrow = [name.isalnum() and name not in "HMWmw" for name in names]
+    excess = np.where(is_narrow, np.maximum(shapes - WIDEST, 0), 0)
+    return np.asarray(np.maximum(machine.confidence(retinas), 0.02) * np.exp(-3 * excess))
 
 
 def _only_letters(lines: Lines) -> Lines:

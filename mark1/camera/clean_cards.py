@@ -26,7 +26,7 @@ def clean_ink(greys: Grey, is_dark: Mask) -> tuple[Ink, Mask]:
     if max(ink.shape[1:]) > SMALL:
         inked = ink >= FAINT
         ink *= inked
-        is_clean &= ~rim(inked).any(axis=1) & (area(inked) < 0.4 * ink[0].size)
+        is_clean &= ~rim(inked).any(axis=1) & (area(inked) < ink[0].size / 2)
         for n in np.flatnonzero(is_clean & is_scattered(inked)):
             ink[n] = only_drawing(ink[n], is_photo=False)
         return ink, is_clean

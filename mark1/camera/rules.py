@@ -11,6 +11,7 @@ from mark1.camera.marks import SOLID_INK, Marks
 
 SMALLEST = 48  # pixels: a narrower picture has no room for rules
 DARKER = 1.25  # a stroke this many times as deep as a rule is told from it
+PALE_RULE = 1.8  # where rules are few, the pen must be this many times as deep as they are
 LONG = 3  # times the height of the writing: a straight line as long as this is no stroke
 
 
@@ -27,7 +28,7 @@ def without_rules(depth: Ink, floor: int, height: float = 0) -> Ink:
     down, columns = _lines(depth.T, floor, way.conjugate(), piece, height)
     if not height and max(len(rows), len(columns)) < 4:
         # A drawing that is cropped to its box has a few such lines too, but none is paler than it.
-        palest_stroke = quantile(depth, 0.998) / DARKER
+        palest_stroke = quantile(depth, 0.998) / PALE_RULE
         across, down = across * (across < palest_stroke), down * (down < palest_stroke)
     longest = max(across.any(axis=0).sum(), down.any(axis=0).sum())
     if longest <= (height or 0.4 * max(depth.shape)):

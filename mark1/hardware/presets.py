@@ -53,6 +53,9 @@ PRESETS["large"] = PRESETS["wide"] | {
     "shake": 1.0,
 }
 
+# What the whole decks of handwriting lay over `wide`: more A-units, of which fewer fire.
+FINE_WIRING = {"a_units": 32768, "excitatory": 4, "inhibitory": 4, "threshold": 3, "field": 8}
+
 # Left to itself under alpha and without decay, a machine soon gives one response to everything.
 SELF_TAUGHT = {"system": "gamma", "decay": 0.01}
 

@@ -98,7 +98,8 @@ class Report:
 
     def _faulty_machine(self) -> list[Cause]:
         classes, on_1960 = len(self.classes), self.settings.preset == "mark1"
-        unusual = presets.departures(self.settings, classes).keys() - HARMLESS
+        departures = presets.departures(self.settings, classes)
+        unusual = {name for name, _ in departures.items() - presets.FINE_WIRING.items()} - HARMLESS
         unusual |= {"wiring"} if self.own_wiring else set()
         given_time = self.epochs > 4  # early errors need no excuse
         causes = []

@@ -49,7 +49,10 @@ def draw_deck(source: str, seed: int, cards: int | None, fresh: bool) -> Deck:
     pictures = np.stack(each, axis=1).reshape(-1, *each[0].shape[1:])
     preset: Any = None if entry.historical else "wide"
     labels, shake = np.tile(classes, cards), entry.shake if cards >= usual else 0
-    return Deck(source, pictures, labels, classes, entry.framing, preset, shake=shake)
+    fine = bool(shake) and not picked
+    return Deck(
+        source, pictures, labels, classes, entry.framing, preset, shake=shake, fine_wiring=fine
+    )
 
 
 def classes_of(source: str) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from mark1.hardware.presets import EPOCHS
+from mark1.hardware.presets import EPOCHS, FINE_WIRING
 
 if TYPE_CHECKING:
     from mark1.camera import Polarity
@@ -24,7 +24,8 @@ class Deck:
     `framing` is "fixed" where position or size is the point of the deck, and otherwise None.
     `preset` is None where the choice is left to `Machine`, which prefers the 1960 machine.
     `ink` is the tone of the ink, for `Machine.see`, or None where the pictures are left to show it.
-    `shake` is the setting of that name which suits these cards under that preset.
+    `shake` is the setting of that name which suits these cards under that preset, and
+    `fine_wiring` says that they are best learned with more A-units than it has.
     A data set's deck also says which `part` it is, if any, and what it was `labelled_by`.
     """
 
@@ -38,12 +39,12 @@ class Deck:
     part: str = ""
     labelled_by: str = ""
     shake: float = 0
+    fine_wiring: bool = False
 
     @property
     def settings(self) -> dict[str, Any]:
         """The settings that the deck asks of a new machine, unless its user says otherwise."""
-        asked = {"preset": self.preset, "framing": self.framing, "shake": self.shake}
-        return {name: value for name, value in asked.items() if value}
+        return self.settings_with({})
 
     @property
     def epochs(self) -> int:
@@ -51,9 +52,17 @@ class Deck:
         return SHAKEN_EPOCHS if self.shake else EPOCHS
 
     def settings_with(self, given: dict[str, Any]) -> dict[str, Any]:
-        """Lay a user's settings over the deck's. Another preset keeps its own shake."""
-        same_preset = given.get("preset", self.preset) == self.preset
-        return (self if same_preset else replace(self, shake=0)).settings | given
+        """Lay a user's settings over the deck's.
+
+        Another preset keeps its own shake and wiring. A user who sets any part of the wiring gets
+        the preset's for the rest, since the fine wiring would not suit a small machine.
+        """
+        asked: dict[str, Any] = {"preset": self.preset, "framing": self.framing}
+        if given.get("preset", self.preset) == self.preset:
+            asked["shake"] = self.shake
+            if self.fine_wiring and given.keys().isdisjoint([*FINE_WIRING, "wiring"]):
+                asked |= FINE_WIRING
+        return {name: value for name, value in asked.items() if value} | given
 
     def file_name(self, card: int) -> str | None:
         """Return the file that a card came from, if it had one to itself."""

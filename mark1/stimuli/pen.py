@@ -9,8 +9,8 @@ from mark1 import speed
 
 Floats = NDArray[np.float32]
 
-CARD = 48  # pixels a side
-_DRAWING = 36  # pixels along a drawing's longer side
+CARD = 40  # pixels a side
+_DRAWING = 32  # pixels along a drawing's longer side
 
 
 def draw(path: NDArray[np.complex64], down: NDArray[np.bool_], pens: Floats) -> NDArray[np.uint8]:

@@ -1,7 +1,7 @@
 """Deciding where one character ends and the next begins.
 
 Pieces that lie close may be one character, and a wide piece may be two. Each way of dividing a
-line gets points for its gaps and widths, and from a judge who reads the parts. The best one wins.
+line gets points for its gaps and sizes, and from a judge who reads the parts. The best one wins.
 """
 
 from collections.abc import Callable
@@ -17,7 +17,7 @@ from mark1.camera.loading import exposed
 from mark1.camera.marks import Size
 from mark1.camera.page.pieces import Piece
 
-# Says how much each of some pictures looks like one whole character, from 0 to 1.
+# Says how much each of some pictures looks like one whole character: above 0, up to 1.
 Judge = Callable[[Grey], NDArray[np.float64]]
 
 CARD, FILL = 64, 0.8  # the side of a character's picture, and the share of it that the ink spans
@@ -29,7 +29,8 @@ WIDTH = 0.75  # of a character, likewise
 BROADEST = 0.9  # if the pieces are usually wider than this, characters have run together
 CONDENSED = 0.8  # a narrower hand is stretched to this
 NARROWEST = 0.22  # no cut is made nearer than this to the side of a piece
-CRACK = 0.05  # the strokes of one K or H may miss each other by this much
+LOW = 0.7  # a lower character loses points
+LONG = 4  # so does one whose strokes are longer than this in all
 
 # Shares of the usual width.
 WIDE = 1.2  # a wider piece may be two characters
@@ -38,14 +39,13 @@ WIDEST = 2.6  # of a character in several fragments
 
 SHEET_GAP = 1.6  # times its wider gaps: what a row of a sheet takes as usual
 MOST = 8  # fragments in a character
+SLANTS = 0, 0.25, 0.5  # at which a cut may lean
 
-# Points.
-SURE = 5.0  # a gap with this many is not questioned
-CLOSE = 0.25  # of the usual gap: as likely within a character as between two
-PER_GAP, PER_OVERLAP, PER_WIDTH = 5.0, 5.0, 1.5
-TALL = 3.0  # for parting two pieces that are both as tall as the line
-CUT = 1.8  # the price of cutting one stroke
-JUDGE = 1.5  # times the logarithm of the judge's verdict
+# Points, where 1 is worth a verdict of the judge that is e times as good.
+PER_GAP, PER_WIDTH, PER_LENGTH, PER_HEIGHT = 4, 2.5, 1, 8
+SURE = 5  # a gap with this many is not questioned
+CUT = -0.6
+UNJUDGED = -1  # for each character, where there is no judge
 
 
 class _Choice(NamedTuple):
@@ -85,9 +85,9 @@ def characters_of(
             usual = usual._replace(gap=SHEET_GAP * np.percentile(own, 75), width=height)
         choices = _choices(line, own, usual, cutting=judge is not None)
         cards = np.array([card(choice.piece, depth, stretch) for choice in choices])
-        points = np.array([choice.points for choice in choices])
-        if judge and len(choices) > choices[-1].stop:
-            points += JUDGE * np.log(judge(cards) + 1e-3)
+        is_open = len(choices) > choices[-1].stop  # there is more than one way to divide it
+        verdicts = np.log(judge(cards)) if judge and is_open else UNJUDGED
+        points = np.array([choice.points for choice in choices]) + verdicts
         found.append([(choices[n].piece, cards[n]) for n in _best(choices, points)])
     return found
 
@@ -98,45 +98,39 @@ def _choices(
     """List every run of fragments that might be a character, in order of where it starts."""
     fragments: list[Piece] = []
     breaks = []  # the points for starting a character at each fragment
-    for n, piece in enumerate(line):
-        breaks.append(_parting(line[n - 1], piece, gaps[n - 1], usual, cutting) if n else SURE)
-        parts, strokes = _cut(piece, usual) if cutting else ([piece], [])
+    for piece, gap in zip(line, [0, *gaps], strict=True):
+        parts = _cut(piece, usual) if cutting else [piece]
         fragments += parts
-        breaks += [-CUT * max(1, count) ** 0.3 for count in strokes]
+        breaks += [PER_GAP * gap / usual.gap, *[CUT] * (len(parts) - 1)]
     choices = []
     for start in range(len(fragments)):
         for stop, piece in enumerate(accumulate(fragments[start : start + MOST]), start + 1):
             width = piece.width / usual.width / max(1, piece.height / usual.height)
             if stop > start + 1 and width > WIDEST:
                 break
-            choices.append(
-                _Choice(start, stop, piece, breaks[start] - PER_WIDTH * max(width - ROOMY, 0))
-            )
+            points = breaks[start] - PER_WIDTH * max(width - ROOMY, 0)
+            points -= PER_HEIGHT * max(LOW - piece.height / usual.height, 0)
+            points -= PER_LENGTH * max(len(piece.x) / usual.pen / usual.height - LONG, 0)
+            choices.append(_Choice(start, stop, piece, points))
             if stop < len(breaks) and breaks[stop] >= SURE:
                 break
     return choices
 
 
-def _parting(left: Piece, right: Piece, gap: float, usual: _Usual, has_judge: bool) -> float:
-    """Return the points for taking two neighbouring pieces as parts of different characters."""
-    points = PER_GAP * (gap / usual.gap - CLOSE) - PER_OVERLAP * left.overlap(right)
-    are_tall = min(left.height, right.height) > 0.75 * usual.height
-    return points + TALL if has_judge and are_tall and gap > CRACK * usual.height else points
-
-
-def _cut(piece: Piece, usual: _Usual) -> tuple[list[Piece], list[float]]:
-    """Cut a wide piece at its thinnest columns. Also return how many strokes each cut crosses."""
-    columns = piece.x - piece.left
+def _cut(piece: Piece, usual: _Usual) -> list[Piece]:
+    """Cut a wide piece where it is thinnest, at the slant that its strokes have."""
     if piece.width < WIDE * usual.width or piece.height < usual.height / 2:
-        return [piece], []
-    strokes, edge = np.bincount(columns) / usual.pen, int(NARROWEST * usual.height) + 1
-    around = np.convolve(strokes, np.hanning(2 * edge + 1) / edge)[edge:-edge]
+        return [piece]
+    sheared = [(piece.x + slant * piece.y).astype(int) for slant in SLANTS]
+    columns = max(sheared, key=lambda places: np.square(np.bincount(places)).sum())
+    columns -= columns.min()
+    ink, edge = np.bincount(columns), int(NARROWEST * usual.height) + 1
+    around = np.convolve(ink, np.hanning(2 * edge + 1) / edge)[edge:-edge]
     cuts: list[int] = []
-    for column in np.argsort((strokes + 0.3 * around)[edge:-edge], kind="stable") + edge:
+    for column in np.argsort((ink + 0.3 * around)[edge:-edge], kind="stable") + edge:
         if all(abs(column - cut) > 0.7 * edge for cut in cuts):
             cuts.append(column)
-    parts = piece.parted(np.searchsorted(sorted(cuts), columns))
-    return parts, strokes[sorted(cuts)].tolist()[: len(parts) - 1]
+    return piece.parted(np.searchsorted(sorted(cuts), columns))
 
 
 def _best(choices: list[_Choice], points: NDArray[np.float64]) -> list[int]:
