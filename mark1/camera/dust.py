@@ -12,7 +12,7 @@ MARGIN = 0.15  # of the picture's side: what stays this near the border may be s
 STROKE = 0.2  # a shorter mark is a dot, or dust
 APART = 0.12  # a mark at the border that is further off than this is a neighbour
 REACH = 1.5  # in a photo, nothing further off belongs to the drawing
-ACCENT = 0.4  # how far a dot may lie above a wide letter; over a slim one it may be a whole span
+ACCENT = 0.8  # how far a dot may lie above or below
 
 
 def is_speck(marks: Marks, pen: float) -> Mask:
@@ -38,8 +38,7 @@ def only_drawing(ink: Ink, is_photo: bool) -> Ink:
     main = np.where(inner, marks.prominence if side > 128 else marks.span, -1).argmax()
     is_main, span = np.arange(marks.count) == main, marks.span[main]
     if is_photo:
-        outside = at_edge | ((marks.contact > 0) & (marks.contact[main] == 0))
-        real &= np.maximum(*_gaps(marks, is_main)) <= np.where(outside, APART, REACH) * span
+        real &= np.maximum(*_gaps(marks, is_main)) <= np.where(at_edge, APART, REACH) * span
     pen = pen_width(marks.pixels(is_main))
     real &= is_main | ~is_speck(marks, pen)
     strokes = real & (marks.span >= STROKE * span)
@@ -55,8 +54,7 @@ def _dots(marks: Marks, dots: Mask, strokes: Mask, pen: float) -> Mask:
     left, right = marks.left[strokes].min(), marks.right[strokes].max()
     span = max(right - left, marks.bottom[strokes].max() - marks.top[strokes].min())
     in_line = abs(marks.left + marks.right - left - right) <= span
-    is_slim = (right - left) / span < np.where(across <= pen, 0.9, 0.5)
-    return np.asarray(dots & (among | (in_line & (down <= np.where(is_slim, 1, ACCENT) * span))))
+    return np.asarray(dots & (among | (in_line & (down <= ACCENT * span))))
 
 
 def _gaps(marks: Marks, chosen: Mask) -> tuple[Numbers, Numbers]:

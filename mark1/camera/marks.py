@@ -65,16 +65,8 @@ def size_of(ink: Ink) -> Size | None:
     shaped = (height >= SHORTEST) & (width < 4 * height)
     if not shaped.any():
         return None
-    # Marks vote with the square of their height. Blots, long lines, frames round other marks and
-    # whatever the border cuts short count for little.
-    blot = (marks.area > 0.55 * height * width) & (height < 2 * width)
-    votes = shaped * height**2 * np.where(blot, 0.1, 1) * np.where(marks.contact, 0.05, 1)
-    votes /= np.maximum(height / (8 * width), 1) ** 2
-    for n in np.argsort(-votes)[:200]:
-        inside = (marks.left > marks.left[n]) & (marks.right < marks.right[n])
-        inside &= (marks.top > marks.top[n]) & (marks.bottom < marks.bottom[n])
-        if height[inside & shaped & ~blot].sum() > 0.3 * height[n]:
-            votes[n] /= 1000
+    # Marks vote with the square of their height. Whatever the border cuts short counts for little.
+    votes = shaped * height**2 * np.where(marks.contact, 0.05, 1)
     # One great mark must not outvote a row of small ones.
     votes = np.minimum(votes, 3 * np.sort(votes[shaped])[-3:][0] + votes.max() / 400)
     usual = np.quantile(height, 0.5, weights=votes, method="inverted_cdf")

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from mark1.camera.filters import Grey, Mask, area, rim, shrunk
 from mark1.camera.light import FAINTEST
-from mark1.camera.marks import Marks
 from mark1.errors import Mark1Error, nearest
 
 # With "mostly", a picture that plainly shows its tone keeps it. With "either", each one decides.
@@ -63,13 +62,10 @@ def votes(greys: Grey, is_page: bool = False) -> NDArray[np.float64]:
     # Paper lines the border, and usually covers most of the picture.
     cast = 1.5 * rim(light).mean(axis=1) + 0.5 * area(light) / greys[0].size - 1
     is_plain = abs(cast) > DOUBT
-    cast[is_plain] = np.sign(cast[is_plain])
-    is_drawn = 2 * area((greys == low) | (greys == high)) > greys[0].size
-    for n in np.flatnonzero(~is_plain | ~is_drawn | is_page):
+    cast = np.where(is_plain, np.sign(cast), cast)
+    for n in np.flatnonzero(~is_plain | is_page):
         if min(greys.shape[1:]) > TINY and abs(vote := _by_strokes(greys[n])) > LEANING:
             cast[n] = np.sign(vote) * (1 if abs(vote) > DOUBT else DOUBT)
-        elif not is_plain[n]:
-            cast[n] = np.clip(cast[n] + 0.3 * _by_pieces(light[n]), -DOUBT, DOUBT)
     return np.where((high - low).ravel() < FAINTEST, 0.0, cast)
 
 
@@ -87,9 +83,3 @@ def _by_strokes(grey: Grey) -> float:
         if abs(vote) > LEANING:
             break
     return vote
-
-
-def _by_pieces(light: Mask) -> int:
-    """Vote for the tone in fewer pieces: a glyph that fills its box cuts the paper into several."""
-    dark_pieces, light_pieces = (np.sum(Marks(m).area > light.size / 200) for m in (~light, light))
-    return int(np.sign(light_pieces - dark_pieces))

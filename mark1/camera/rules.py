@@ -93,8 +93,7 @@ def _rub_out(depth: Ink, ruled: Ink, floor: int, way: complex) -> Ink:
     ruled = highest(ruled, 1)
     near = ruled > 0
     darker = near & (depth > np.float32(DARKER) * ruled + floor / 2)
-    soft_edge = highest(darker, 1) & (depth < np.float32(0.9) * ruled)
-    rest = depth * (~near | darker | soft_edge)
+    rest = depth * (~near | darker)
     gap = _line(way * 1j, round(pen_width(near) * 0.6) + 1)
     bridged = cv2.morphologyEx(cv2.dilate(rest, _line(way, 1)), cv2.MORPH_CLOSE, gap)
     # A darker stroke needs no mending, which would only give it burrs.

@@ -15,7 +15,7 @@ STRAY = 0.9  # two lines that come this close, and never lie one above the other
 DOUBLE = 1.6  # a taller piece may be two characters of different lines
 SPACE = 0.55  # a gap that is this much more than the usual, and twice the usual, is a space
 
-PULL = 0.35  # how far each character draws its line towards itself
+PULL = 0.4  # how far each character draws its line towards itself
 
 
 def slope_of(ink: Ink, size: Size) -> float:
@@ -43,9 +43,8 @@ def lines_of(pieces: list[Piece], size: Size) -> list[list[Piece]]:
         off = abs(levels[: len(lines)] - level) / np.maximum(heights[: len(lines)], height)
         if lines and off[n := off.argmin()] < WANDER:
             lines[n].append(piece)
-            pull = max(1 / len(lines[n]), PULL) * min(1, piece.height / heights[n])
-            levels[n] += pull * (level - levels[n])
-            heights[n] += pull * (height - heights[n])
+            levels[n] += PULL * (level - levels[n])
+            heights[n] += PULL * (height - heights[n])
         else:
             levels[len(lines)], heights[len(lines)] = level, height
             lines.append([piece])

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from mark1 import limits
 from mark1.camera.dust import is_speck
-from mark1.camera.filters import Ink, lowest
+from mark1.camera.filters import Ink
 from mark1.camera.marks import SOLID_INK, Marks, Size
 from mark1.errors import Mark1Error
 
@@ -37,11 +37,6 @@ class Piece:
         """Divide the piece, given for each pixel the number of the part that it goes to."""
         return [Piece(self.y[side == n], self.x[side == n]) for n in np.unique(side)]
 
-    def overlap(self, other: "Piece") -> float:
-        """Return the share of the narrower piece that lies above or below the other one."""
-        shared = min(self.right, other.right) - max(self.left, other.left)
-        return max(shared, 0) / min(self.width, other.width)
-
     def distance(self, other: "Piece") -> float:
         """Return the distance between the nearest pixels, of a hundred or so from each piece."""
         a, b = ((one.x + 1j * one.y)[:: 1 + len(one.x) // 128] for one in (self, other))
@@ -54,9 +49,6 @@ def pieces_of(ink: Ink, size: Size) -> list[Piece]:
     real = ~is_speck(marks, size.pen) & (marks.span >= max(0.05 * size.height, 2))
     real &= marks.area > size.pen / 3 * marks.span  # the scraps of a rule are finer than the pen
     real &= marks.height < GIANT * size.height
-    # A pen that lies on the page is long, and far broader than the strokes.
-    long = marks.span > 2.5 * size.height
-    real &= ~long | ~marks.overlapping(lowest(ink >= SOLID_INK, int(size.pen) + 1))
     is_tall = marks.height > PART * size.height
     if np.sum(real & is_tall & (marks.contact == 0)) > 1:
         # The writing is clear of the border, so what runs along it is the edge of the page.
@@ -81,18 +73,11 @@ def neighbours(places: ArrayLike, count: int) -> NDArray[np.intp]:
 
 def _joined(pieces: list[Piece], size: Size) -> list[Piece]:
     """Join each low piece, lowest first, to the neighbour that it fits best, if it fits any."""
-    near, heights = (
-        neighbours([piece.middle for piece in pieces], 10),
-        np.array([piece.height for piece in pieces]),
-    )
+    near = neighbours([piece.middle for piece in pieces], 10)
     home = np.arange(len(pieces))  # the piece that each has become a part of
-    for n in np.argsort(heights, kind="stable"):
-        piece = pieces[n]
-        # Writing may be larger or smaller here than elsewhere on the page.
-        around = sorted(height for height in heights[near[n]] if height > PART * size.height)
-        local = min(around[len(around) // 2], 2 * size.height) if around else PART * size.height
-        if piece.height < PART * local:
-            fits = [(_misfit(piece, pieces[m], local), m) for m in set(home[near[n]]) - {n}]
+    for n in np.argsort([piece.height for piece in pieces], kind="stable"):
+        if (piece := pieces[n]).height < PART * size.height:
+            fits = [(_misfit(piece, pieces[m], size.height), m) for m in set(home[near[n]]) - {n}]
             misfit, host = min(fits, default=(np.inf, n))
             if misfit <= 1:
                 home[home == n], pieces[host] = host, pieces[host] + piece
@@ -105,14 +90,8 @@ def _misfit(part: Piece, host: Piece, height: float) -> float:
     tall = max(part.bottom, host.bottom) - min(part.top, host.top)
     if tall > TALLEST * height or part.width > LONGEST * height:
         return np.inf
-    distance, level = part.distance(host) / height, (part.middle.imag - host.top) / host.height
-    is_dot = max(part.width, part.height) < BAR * height / 2
-    if level > 0.75 and max(part.width, part.height) < BAR * height and part.overlap(host) < 1:
-        return np.inf  # a point or a comma
-    if part.overlap(host) > 0.5 or (is_dot and level < 0):  # the dot of a leaning i lies aside
-        return distance / ABOVE
-    if part.height < BAR * height and level < 0.3:  # the flag of a 5
-        return distance / BESIDE
-    if part.height < BAR * height and not is_dot and level < 0.8:  # the arm of an E, or a minus
-        return distance / BESIDE * (2 if part.middle.real > host.middle.real else 5)
-    return np.inf
+    shared = min(part.right, host.right) - max(part.left, host.left)
+    if shared > min(part.width, host.width) / 2:  # it lies above or below
+        return part.distance(host) / height / ABOVE
+    is_flag = part.height < BAR * height and part.middle.imag < host.top + 0.3 * host.height
+    return part.distance(host) / height / BESIDE if is_flag else np.inf  # as a 5 has
