@@ -1,6 +1,7 @@
 """The handwritten decks: which forms each has, and the hand that writes them."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -71,6 +72,7 @@ def _by_hand(forms: Mapping[str, Sequence[str]], hand: Hand) -> Callable[..., ND
 
 letters = _by_hand(CAPITALS | LOWER_CASE, WRITING)
 neat_letters = _by_hand(CAPITALS, NEAT)
-digits = _by_hand(DIGITS, WRITING)
+# Ten classes stay apart in a looser hand than 26 do.
+digits = _by_hand(DIGITS, replace(WRITING, stretch=0.34, wander=0.1))
 characters = _by_hand(CAPITALS | LOWER_CASE | DIGITS, WRITING)
 shapes = _by_hand(SHAPES, SKETCHING)
