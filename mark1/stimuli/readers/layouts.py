@@ -66,7 +66,7 @@ def choose(files: list[File], by_table: Labelling, named: ClassNames, known: set
     """
     depth = median_high(len(file.folders) for file in files)
     levels = (by_pattern(files, "*/" * n + "{label}/**", named) for n in range(depth))
-    folders = [one for one in levels if _covers(one, files) and not _only_wraps(one)]
+    folders = [one for one in levels if _covers(one, files) and not _only_wraps(one, named)]
     found = [one for one in folders if len(one.classes) > 1]
     if not by_table.labels.keys().isdisjoint(files):
         found.append(by_table)
@@ -120,11 +120,11 @@ def _covers(layout: Labelling, files: list[File]) -> bool:
     return 2 * len(layout.labels) >= len(files)
 
 
-def _only_wraps(folders: Labelling) -> bool:
+def _only_wraps(folders: Labelling, named: ClassNames) -> bool:
     """Say whether nearly all the pictures are in one folder, called "images" or the like."""
     name, most = Counter(folders.labels.values()).most_common(1)[0]
     is_wrapper = HOLDERS.fullmatch(name) or (part_named(name) and len(folders.classes) == 1)
-    return bool(is_wrapper) and most >= 0.9 * len(folders.labels)
+    return bool(is_wrapper) and name not in named.values() and most >= 0.9 * len(folders.labels)
 
 
 def _agree(one: Labelling, other: Labelling) -> bool:

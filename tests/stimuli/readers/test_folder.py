@@ -128,6 +128,8 @@ def test_naming_a_file_does_not_walk_the_folders_beside_it(row, tmp_path, monkey
 @settings(max_examples=40)
 @given(st.lists(st.text(st.characters(codec="utf-8", min_codepoint=1)), min_size=1, max_size=5))
 @example(["a", "A", "..", "a/b", "CON", "x" * 400, "", " a", "__MACOSX", "e\u0301", "é", "x\r"])
+@example(["DATA"])
+@example(["test"])
 def test_any_class_name_comes_back(tmp_path_factory, labels):
     folder = tmp_path_factory.mktemp("deck")
     files = write_folder(folder, [A] * len(labels), labels)
