@@ -37,6 +37,7 @@ WIDE = 1.2  # a wider piece may be two characters
 ROOMY = 1.5  # a wider character loses points
 WIDEST = 2.6  # of a character in several fragments
 
+SHEET_GAP = 1.6  # times its wider gaps: what a row of a sheet takes as usual
 MOST = 8  # fragments in a character
 SLANTS = 0, 0.25, 0.5  # at which a cut may lean
 
@@ -80,6 +81,8 @@ def characters_of(
     found = []
     for line, own, height in zip(lines, gaps, heights, strict=True):
         usual = _Usual(height, usual_width * height, usual_gap * height, size.pen)
+        if sheet and len(own) > 2:  # every example may have a gap within it
+            usual = usual._replace(gap=SHEET_GAP * np.percentile(own, 75), width=height)
         choices = _choices(line, own, usual, cutting=judge is not None)
         cards = np.array([card(choice.piece, depth, stretch) for choice in choices])
         is_open = len(choices) > choices[-1].stop  # there is more than one way to divide it
