@@ -40,6 +40,6 @@ if __name__ == "__main__":
     file = ASSETS / "drawings" / "page.jpg"
     page().save(file, quality=70)
     deck = mark1.load_deck("built-in:letters")
-    machine = mark1.Machine(deck.classes, "wide")
-    machine.train(machine.see(deck.pictures), deck.labels)
+    machine = mark1.Machine(deck.classes, **deck.settings)
+    machine.train(machine.see(deck.pictures), deck.labels, deck.epochs)
     read_pages.save([(str(file), [mark1.read(machine, file)])], ASSETS / "page-read.png")

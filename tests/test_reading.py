@@ -86,6 +86,14 @@ def test_neighbours_that_touch_or_nearly_touch_are_parted(digits):
     assert mark1.read(digits, on_white(ten)).text.replace(" ", "") == "0010"
 
 
+@pytest.mark.parametrize("number", ["2035", "7350"])
+def test_slanted_neighbours_that_touch_are_parted_along_their_slant(digits, number):
+    upright = Image.fromarray(typed(number, squeeze=10))
+    lean = 1, 0.4, -54, 0, 1, 0
+    slanted = upright.transform(upright.size, Image.Transform.AFFINE, lean, Image.BILINEAR)
+    assert mark1.read(digits, on_white(np.array(slanted))).text == number
+
+
 def test_a_spiral_binding_is_not_read_but_a_bold_letter_is(machine):
     ink = writing("\nHELLO FOX\nTAKE A LEAF")
     ink[160:240, 80:160] = drawing("H", (80, 80), 0.5, 0.17)

@@ -14,6 +14,8 @@ from mark1.camera.paper import find_paper, without_desk
 from mark1.camera.polarity import Polarity
 from mark1.camera.rules import without_boxes, without_rules
 
+TALL = 1 / 6  # of the paper: the height of the writing, where it cannot be measured
+
 
 class Cleaned(NamedTuple):
     """The writing on a sheet of paper."""
@@ -25,18 +27,22 @@ class Cleaned(NamedTuple):
 
 
 def clean(grey: Grey, tone: Polarity | None, is_page: bool) -> Cleaned:
-    """Find the writing in a picture. On a page a broad dark patch is a shadow, and not a shape."""
+    """Find the writing in a picture. On a page a broad dark patch is a shadow, and not a shape.
+
+    `depth` is how much darker than the paper each pixel is, and up to `floor` that is mere grain.
+    """
     sheet = find_paper(grey, is_page)
     (is_dark,) = polarity.is_dark(sheet.grey[None], tone, is_page)
     depth, floor, is_photo = even_light(sheet.grey, sheet.on_paper, is_dark, is_page)
     depth = without_rules(depth, floor)
     ink = find_ink(depth, floor, is_photo, is_page)
-    if is_page:  # shorter lines can be told from strokes only now that the writing shows
-        rest = without_boxes(depth, ink)
-        size = size_of(ink * (rest > 0))
-        unruled = without_rules(depth, floor, size.height if size else min(depth.shape) / 6)
-        if rest is not depth or unruled is not depth:
-            depth = np.minimum(rest, unruled)
+    if is_page:
+        # Boxes and short rules can be told from strokes only once the size of the writing is known.
+        unboxed = without_boxes(depth, ink)
+        size = size_of(ink * (unboxed > 0))
+        unruled = without_rules(depth, floor, size.height if size else TALL * min(depth.shape))
+        if unboxed is not depth or unruled is not depth:  # each returns `depth` if it finds none
+            depth = np.minimum(unboxed, unruled)
             ink = find_ink(depth, floor, is_photo, is_page)
     if sheet.on_paper is not None:
         ink = without_desk(ink, sheet.on_paper)

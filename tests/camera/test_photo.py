@@ -57,3 +57,10 @@ def test_a_small_drawing_in_a_twelve_megapixel_photo():
     ink = drawing(canvas=(1000, 750), size=0.08, pen=0.04, at=(0.7, 0.3))
     large = photo(ink, light="slope", desk="edge").resize((4000, 3000), Image.Resampling.BILINEAR)
     assert strays(*see([large, on_white(ink)], "centre")) == 0
+
+
+def test_a_long_straight_stroke_is_no_rule_beside_the_darker_edge_of_its_box():
+    stroke = 0.7 * drawing("L", (120, 120), size=0.97, pen=0.04)
+    boxed = stroke.copy()
+    boxed[:, -3:] = 1
+    assert strays(*see([on_white(boxed), on_white(stroke)], "centre")) == 0

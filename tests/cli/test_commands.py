@@ -230,3 +230,17 @@ def test_python_trains_on_a_handwritten_deck_as_the_command_does(command):
     machine = mark1.Machine(deck.classes, a_units=200, **deck.settings)
     machine.train(machine.see(deck.pictures), deck.labels, deck.epochs)
     assert np.array_equal(machine.weights, mark1.Machine.load("m.mark1").weights)
+
+
+def test_a_whole_handwritten_deck_brings_more_a_units_unless_the_user_chooses_the_wiring():
+    def wiring(deck, **given):
+        settings = mark1.Machine(deck.classes, **deck.settings_with(given)).settings
+        return settings.a_units, settings.inhibitory, settings.threshold, settings.field
+
+    digits = mark1.load_deck("digits")
+    assert wiring(digits) == wiring(digits, seed=3, preset="wide") == (32768, 4, 3, 8)
+    assert wiring(digits, a_units=100) == (100, 3, 2, 6)
+    assert wiring(digits, field=5) == (8192, 3, 2, 5)
+    assert wiring(digits, preset="mark1") == (512, 3, 2, 8)
+    for part in mark1.load_deck("digits:01"), mark1.load_deck("digits", cards=20):
+        assert wiring(part) == (8192, 3, 2, 6)
