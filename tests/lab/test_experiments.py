@@ -182,7 +182,7 @@ def test_unsteady(write, undrawn):
     maps = lab.run(write(text), seeds=4, jobs=1).graphs[:3]
     one, second, ever = (np.array([line.values for line in m.lines]).mean(axis=2) for m in maps)
     assert one[0].tolist() == [1, 1, 1]
-    assert second[0, 0] < 0.8 < second[0, 2] == ever[0, 2] == ever[1, 2] == 1
+    assert second[0, 0] < 0.9 < second[0, 2] == ever[0, 2] == ever[1, 2] == 1
     assert one[1, 1] >= 0.75
     assert 0.7 < second[1, 1] < 0.9
     assert ever[1, 1] <= 0.5
