@@ -42,4 +42,6 @@ if __name__ == "__main__":
     deck = mark1.load_deck("built-in:letters")
     machine = mark1.Machine(deck.classes, **deck.settings)
     machine.train(machine.see(deck.pictures), deck.labels, deck.epochs)
-    read_pages.save([(str(file), [mark1.read(machine, file)])], ASSETS / "page-read.png")
+    plot = ASSETS / "page-read.png"
+    plot.unlink(missing_ok=True)  # mark1 replaces no picture that has been edited since it wrote it
+    read_pages.save([(str(file), [mark1.read(machine, file)])], plot)
