@@ -2,31 +2,48 @@
 
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from mark1.operating.background_task import BackgroundTask
 from mark1.operating.operator import Operator
 from mark1.operating.work import Work
 
-Then = Callable[[Any], object]  # what follows a command, and gets its result
+
+class QueuedCall(NamedTuple):
+    work: Callable[[], Any]
+    then: Callable[[Any], object]  # gets the result, on the thread that calls `finish`
+    waiting: str  # the line to show during a slow call, which quitting need not wait for
 
 
-class CommandQueue(BackgroundTask):
-    """Each call has its work, what follows, and a line to show if it is slow."""
-
+class CommandQueue:
     def __init__(self, operator: Operator) -> None:
-        super().__init__()
-        self.calls: deque[tuple[Callable[[], object], Then, str]] = deque()
+        self.calls: deque[QueuedCall] = deque()
         self.waiting = ""  # the line of the call under way
-        self._operator = operator
+        self._operator, self._task, self._work = operator, BackgroundTask(), operator.work
+
+    @property
+    def busy(self) -> bool:
+        return self._task.busy
+
+    @property
+    def has_unfinished_changes(self) -> bool:
+        return bool(self.calls) or (self.busy and not self.waiting)
 
     @property
     def work(self) -> Work:
         """The work as the last finished command left it."""
         return self._work if self.busy else self._operator.work
 
+    def add(self, call: QueuedCall) -> None:
+        self.calls.append(call)
+        self.start_next()
+
+    def finish(self, patience: float | None) -> None:
+        """Follow up the call under way, if it ends within so many seconds. None waits for it."""
+        self._task.finish(patience)
+
     def start_next(self) -> None:
         if self.calls and not self.busy:
             work, then, self.waiting = self.calls.popleft()
-            self._work: Work = self._operator.work
-            self.start(work, then)
+            self._work = self._operator.work
+            self._task.start(work, then)

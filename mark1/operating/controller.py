@@ -44,7 +44,7 @@ from mark1.errors import Mark1Error
 from mark1.machine.machine import Machine
 from mark1.operating import decks, playback, teaching, wording
 from mark1.operating.cards import Card
-from mark1.operating.command_queue import CommandQueue, Then
+from mark1.operating.command_queue import CommandQueue, QueuedCall
 from mark1.operating.explanation import ExplanationStage, as_far_as
 from mark1.operating.operator import Operator
 from mark1.operating.pad import Pad, Picture, Sheet
@@ -55,6 +55,7 @@ from mark1.operating.snapshot import Snapshot
 from mark1.operating.wording import ENGLISH, Line, Wording, sentence
 
 Command = Callable[..., object]  # its first argument is the operator
+Then = Callable[[Any], object]  # what follows a command, and gets its result
 
 CARD_SECONDS = 0.2  # the least time for which a card stays in view; faster would only flicker
 MISTAKE_SECONDS = 1.4  # for which a card's answer is shown before the motors run
@@ -153,8 +154,7 @@ class Controller:
     def _queue(self, command: Command, *arguments: object, then: Then, waiting: str = "") -> None:
         self.pad.note_undo_depth(self.operator.history.depth)
         call = partial(command, self.operator, *arguments)
-        self.commands.calls.append((call, then, waiting))
-        self.commands.start_next()
+        self.commands.add(QueuedCall(call, then, waiting))
 
     def pause_and_submit(self, command: Command, *arguments: object, **named: Any) -> None:
         """Stop any run, put the pad before the camera, and then queue a command."""
@@ -414,6 +414,5 @@ class Controller:
         """End any run, and wait for the changes that the user has asked for."""
         self.edit_pad()
         self.collect()
-        # A command that is slow enough to have a line of its own is not waited for.
-        while self.commands.calls or (self.commands.busy and not self.commands.waiting):
+        while self.commands.has_unfinished_changes:
             self.collect(wait=True)

@@ -41,10 +41,10 @@ SHEET_GAP = 1.6  # times its wider gaps: what a row of a sheet takes as usual
 MOST = 8  # fragments in a character
 SLANTS = 0, 0.25, 0.5  # at which a cut may lean
 
-# Points, where 1 is worth a verdict of the judge that is e times as good.
+# Points. The judge adds the logarithm of its verdict, so halving that costs about 0.7.
 PER_GAP, PER_WIDTH, PER_LENGTH, PER_HEIGHT = 4, 2.5, 1, 8
 SURE = 5  # a gap with this many is not questioned
-CUT = -0.6
+CUT = -0.6  # for cutting through ink
 UNJUDGED = -1  # for each character, where there is no judge
 
 
