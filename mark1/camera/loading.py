@@ -12,7 +12,10 @@ from mark1.camera.opening import check_size, file_pixels, image_pixels
 from mark1.camera.pictures import as_array, as_file
 from mark1.errors import Mark1Error
 
+Bounds = NDArray[np.float64]
+
 LONGEST = 1024  # larger pictures are averaged down to this
+BAND = 2**17  # pixels that are scaled at a time
 
 
 class Loaded(NamedTuple):
@@ -41,7 +44,7 @@ def load(picture: Any, name: str = "the picture", longest: int = LONGEST) -> Loa
         shape = pixels.shape[0], pixels.shape[1]
         check_size(*shape, name)
         is_dark = is_below_zero(pixels)
-        pixels = _shrunk(pixels if pixels.dtype == np.uint8 else exposed(pixels, name), longest)
+        pixels = _shrunk(pixels, name, longest)
         if (cover := _cover(pixels)) is not None:  # whatever shows is ink, unless it is a stencil
             pixels, is_dark = ~cover, (cover > 127).mean() < 0.7
         return Loaded(_opaque(pixels), name, shape, "dark" if is_dark else None)
@@ -65,17 +68,27 @@ def is_below_zero(pixels: Any) -> bool:
     return is_signed and bool(pixels.min() < 0 and pixels.max() <= 0)
 
 
-def exposed(pixels: NDArray[Any], name: str = "a picture", axis: Any = None) -> Grey:
+def exposed(pixels: NDArray[Any], axis: Any = None) -> Grey:
     """Bring pixels of any type to 8 bits, from zero or any lower pixel up to the brightest one.
 
     With `axis=(1, 2)`, each picture of a stack is scaled by itself.
     """
-    high = pixels.max(axis, keepdims=True).astype(float)
-    if pixels.dtype == np.uint8 and high.min() == 255:
+    if pixels.dtype == np.uint8 and pixels.max(axis).min() == 255:
         return pixels
+    return _scaled(pixels, *_range(pixels, axis, "a picture"))
+
+
+def _range(pixels: NDArray[Any], axis: Any, name: str) -> tuple[Bounds, Bounds]:
+    """Return the levels of black and white: zero or any lower pixel, and the brightest one."""
     low = np.minimum(pixels.min(axis, keepdims=True).astype(float), 0)
+    high = pixels.max(axis, keepdims=True).astype(float)
     if not (np.maximum(-low, high) < 1e38).all():
         raise Mark1Error(f"{name} has pixels that are not finite numbers")
+    return low, high
+
+
+def _scaled(pixels: NDArray[Any], low: Bounds, high: Bounds) -> Grey:
+    """Map the levels from `low` to `high` onto 0 to 255."""
     gain = np.where(high > low, 255, 0) / np.maximum(high - low, 1e-30)
     scaled = np.multiply(pixels, gain, dtype=np.float32)
     # Just over a half, so that a tie rounds the same way at every scale.
@@ -83,12 +96,20 @@ def exposed(pixels: NDArray[Any], name: str = "a picture", axis: Any = None) -> 
     return np.asarray(scaled, np.uint8)
 
 
-def _shrunk(pixels: Grey, longest: int) -> Grey:
-    """Average (H, W, channels) down by a whole number. Pillow weighs colours by their opacity."""
-    if (step := -(-max(pixels.shape[:2]) // longest)) == 1:
-        return pixels
-    image = Image.fromarray(pixels[..., 0] if pixels.shape[2] == 1 else pixels)
-    return np.atleast_3d(np.asarray(image.reduce(step)))
+def _shrunk(pixels: NDArray[Any], name: str, longest: int) -> Grey:
+    """Bring (H, W, channels) to 8 bits and at most `longest`, in bands so as to spare memory."""
+    height, width, channels = pixels.shape
+    levels = None if pixels.dtype == np.uint8 else _range(pixels, None, name)
+    step = -(-max(height, width) // longest)
+    rows = step * (1 + BAND // (step * width))
+    bands = []
+    for y in range(0, height, rows):
+        band = _scaled(pixels[y : y + rows], *levels) if levels else pixels[y : y + rows]
+        if step > 1:  # Pillow weighs colours by their opacity
+            image = Image.fromarray(band[..., 0] if channels == 1 else band)
+            band = np.atleast_3d(np.asarray(image.reduce(step)))
+        bands.append(band)
+    return np.vstack(bands)
 
 
 def _cover(pixels: Grey) -> Grey | None:

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -57,6 +59,17 @@ def test_a_small_drawing_in_a_twelve_megapixel_photo():
     ink = drawing(canvas=(1000, 750), size=0.08, pen=0.04, at=(0.7, 0.3))
     large = photo(ink, light="slope", desk="edge").resize((4000, 3000), Image.Resampling.BILINEAR)
     assert strays(*see([large, on_white(ink)], "centre")) == 0
+
+
+def test_a_large_deep_picture_is_seen_without_a_copy_of_it():
+    picture = np.full((3000, 4000, 3), 60_000, np.uint16)
+    picture[1000:2000, 1950:2050] = 0
+    tracemalloc.start()
+    retinas = see([picture], "centre")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert retinas.any()
+    assert peak < picture.nbytes
 
 
 def test_a_long_straight_stroke_is_no_rule_beside_the_darker_edge_of_its_box():
