@@ -59,6 +59,17 @@ def test_points_commas_and_minus_signs_stay_where_they_stand(digits, number, sce
     assert [one.label for one in page.characters] == [c for c in number if c.isdigit()]
 
 
+def test_a_comma_tucked_under_its_neighbour_is_kept(digits):
+    assert mark1.read(digits, on_white(typed("7,5", squeeze=10))).text == "7,5"
+
+
+def test_a_word_that_touches_its_underline_gets_no_one_answer(machine):
+    ink = typed("TAKE")
+    columns, foot = np.flatnonzero(ink.any(axis=0)), np.flatnonzero(ink.any(axis=1))[-1]
+    ink[foot - 2 : foot + 4, columns[0] - 10 : columns[-1] + 10] = 1
+    assert mark1.classify(machine, [on_white(ink)])[0].cause == SEVERAL
+
+
 def test_dust_between_digits_is_no_point(digits):
     ink = typed("2 3")
     y, x = np.nonzero(ink)

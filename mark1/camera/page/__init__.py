@@ -103,9 +103,12 @@ def _box(
 
 
 def may_be_several(found: Cleaned) -> bool:
-    """Say whether a picture has marks of like height, and so may be a word."""
+    """Say whether a picture has marks of like height, or a long one, and so may be a word."""
     marks = Marks(found.ink >= SOLID_INK)
     if not marks.count:  # a photo of small writing has nothing that passes for a drawing
         return found.is_photo
     heights = np.sort(marks.height)[-3:]
-    return bool(np.any(heights[:-1] > 0.3 * heights[1:]))
+    # An underlined word is one long mark, but some row of it crosses many strokes.
+    strokes = np.count_nonzero(np.diff(marks.numbers > 0), axis=1).max() // 2
+    is_underlined = strokes > 4 and marks.width.max() > 3 * heights[-1]
+    return bool(is_underlined or np.any(heights[:-1] > 0.3 * heights[1:]))

@@ -91,6 +91,9 @@ def _misfit(part: Piece, host: Piece, height: float) -> float:
     if tall > TALLEST * height or part.width > LONGEST * height:
         return np.inf
     shared = min(part.right, host.right) - max(part.left, host.left)
+    is_low = part.middle.imag > host.top + 0.75 * host.height
+    if is_low and max(part.width, part.height) < BAR * height and shared < part.width:
+        return np.inf  # a point or a comma
     if shared > min(part.width, host.width) / 2:  # it lies above or below
         return part.distance(host) / height / ABOVE
     is_flag = part.height < BAR * height and part.middle.imag < host.top + 0.3 * host.height
