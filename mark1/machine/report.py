@@ -99,7 +99,9 @@ class Report:
     def _faulty_machine(self) -> list[Cause]:
         classes, on_1960 = len(self.classes), self.settings.preset == "mark1"
         departures = presets.departures(self.settings, classes)
-        unusual = {name for name, _ in departures.items() - presets.FINE_WIRING.items()} - HARMLESS
+        unusual = departures.keys() - HARMLESS
+        if presets.FINE_WIRING.items() <= departures.items():  # as a deck brings it
+            unusual -= presets.FINE_WIRING.keys()
         unusual |= {"wiring"} if self.own_wiring else set()
         given_time = self.epochs > 4  # early errors need no excuse
         causes = []
