@@ -169,7 +169,7 @@ def test_any_number_of_classes_gives_what_the_plain_code_gives(classes, source_s
 
 
 @pytest.mark.parametrize("settings", [{}, {"decay": 1e-4}, {"source_sets": "disjoint"}])
-def test_sums_that_are_added_up_ahead_are_those_of_the_plain_code(settings):
+def test_a_large_machine_with_few_pulses_gives_what_the_plain_code_gives(settings):
     retinas, labels = blots("ABC", 300)
     labels[::20] = "A" * 15  # so that pulses go on, with calm stretches between them
     results = []

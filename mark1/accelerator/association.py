@@ -55,8 +55,8 @@ class Listed(NamedTuple):
     lists: NDArray[Any]
     first: int
     length: int
-    spans: NDArray[np.int64]  # of all the cards, for looking ahead
-    card: int
+    backwards: bool  # whether to add up their rows from the end
+    wanted_soon: int  # where a later card's stretch starts
 
 
 @dataclass(frozen=True)
@@ -236,7 +236,8 @@ def _list_firing(bits: Any, spans: Any, lists: Any, filler: int) -> None:
 
 def _firing_units(activity: Any, card: int) -> Listed:
     lists, spans, _ = activity
-    return Listed(lists, item(spans, 2 * card), item(spans, 2 * card + 1), spans, card)
+    later = item(spans, 2 * min(card + 2, len(spans) - 1))
+    return Listed(lists, item(spans, 2 * card), item(spans, 2 * card + 1), card % 2 == 1, later)
 
 
 def _idle_units(activity: Any, card: int) -> Listed:
@@ -251,7 +252,7 @@ def _idle_units(activity: Any, card: int) -> Listed:
         unit = item(idle, at)
         store(idle, count, filled(idle, unit, 1))
         count += unit < len(idle)
-    return Listed(idle, 0, count, spans, card)
+    return Listed(idle, 0, count, False, 0)
 
 
 inline_module(association, firing_units=_firing_units, idle_units=_idle_units)

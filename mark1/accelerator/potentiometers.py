@@ -27,8 +27,9 @@ from mark1.hardware.rule import CORRECT, Rule
 
 FIELDS = [field.name for field in fields(Potentiometers)]
 
-# numba takes tuples, but no dataclasses. `stop` is in notches, as the positions are.
-Packed = namedtuple("Packed", [*FIELDS, "notch", "scratch"])  # type: ignore[misc]
+# numba takes tuples, but no dataclasses. `stop` is in notches, as the positions are. `counts` is
+# room for the number of the present card's firing A-units that feed each R-unit.
+Packed = namedtuple("Packed", [*FIELDS, "notch", "counts"])  # type: ignore[misc]
 
 _packed: WeakKeyDictionary[Potentiometers, Any] = WeakKeyDictionary()
 
@@ -78,7 +79,7 @@ def _pack(pots: Potentiometers, whole_steps: bool) -> Any:
     packed = _packed.get(pots)
     if not packed or (packed.notch > 1 and not whole_steps):
         _packed[pots] = packed = _in_notches(pots, _largest_notch(pots) if whole_steps else 1)
-    return packed._replace(scratch=sums.Scratch.for_table(packed.positions))
+    return packed._replace(counts=np.empty(packed.positions.shape[1], np.int64))
 
 
 def _largest_notch(pots: Potentiometers) -> int:
@@ -95,7 +96,7 @@ def _in_notches(pots: Potentiometers, notch: int) -> Any:
     values: dict[str, Any] = vars(pots) | {
         "stop": pots.stop // notch,
         "notch": np.int32(notch),
-        "scratch": None,
+        "counts": None,
     }
     for name, table in vars(pots).items():
         if np.ndim(table) == 2:
@@ -130,7 +131,6 @@ def _unpack(packed: Any, notch: int, table: Any) -> None:
 
 def _pulse_column(pots: Any, a_units: Listed, r_unit: int, push: int, clock: int) -> None:
     """Run the plain `pulse` for one A-unit at a time. Unsigned indices spare numba a test."""
-    sums.forget_sums_ahead(pots.scratch)
     notches = push // pots.notch
     for at in range(a_units.first, a_units.first + a_units.length):
         _plain_pulse(pots, a_units.lists[np.uint64(at)], np.uint32(r_unit), notches, clock)
@@ -143,7 +143,6 @@ def _pulse_each(pots: Any, a_units: Listed, pushes: Any, clock: int) -> None:
         pushed += pushes[r_unit] != 0
     if pushed <= max(2, len(pushes) // 2):
         return _plain_pulse_each(pots, a_units, pushes, clock)
-    sums.forget_sums_ahead(pots.scratch)
     for r_unit in range(len(pushes)):
         pushes[r_unit] //= pots.notch
     for at in range(a_units.first, a_units.first + a_units.length):
@@ -158,7 +157,6 @@ def _plain_pulse_each(*_: Any) -> None:
 
 def _leak_each(pots: Any, _a_units: Any, _r_units: Any, rounding: float) -> None:
     """Run the plain `leak` for every knob. The tables have one width, so each is one long row."""
-    sums.forget_sums_ahead(pots.scratch)
     for place in range(pots.positions.size):
         _plain_leak(pots, 0, np.uint64(place), rounding)
 
