@@ -12,6 +12,7 @@ from mark1.hardware import presets
 from mark1.hardware.retina import Retinas
 from mark1.hardware.settings import Settings
 from mark1.machine.classes import Label
+from mark1.machine.seen import fingerprints
 
 POOR = 0.1  # the share of errors that calls for an explanation
 HARMLESS = {"seed", "framing", "shake"}  # settings that a deck may bring, or that never hinder
@@ -115,19 +116,18 @@ class Report:
 
     def _faulty_cards(self) -> tuple[list[Cause], int]:
         """Return the faults in the cards themselves, and how many errors they may account for."""
-        first_seen: dict[bytes, int] = {}
-        clashes: Counter[tuple[int, int]] = Counter()
-        lit = self.retinas.any(axis=1)
-        images = np.packbits(self.retinas, axis=1)[lit]
-        for image, target in zip(map(bytes, images), self.targets[lit].tolist(), strict=True):
-            if (other := first_seen.setdefault(image, target)) != target:
-                clashes[min(other, target), max(other, target)] += 1
+        prints = fingerprints(self.retinas)
+        targets = self.targets[prints != 0]
+        _, first, which = np.unique(prints[prints != 0], return_index=True, return_inverse=True)
+        # Each lit card's class is set beside that of the first card that looks the same.
+        pairs = np.sort([targets, targets[first[which]]], axis=0).T
+        clashes = Counter(map(tuple, pairs[pairs[:, 0] != pairs[:, 1]].tolist()))
 
         causes = [
             Cause("same pictures", count, names=(self.classes[one], self.classes[other]))
             for (one, other), count in clashes.most_common(5)
         ]
-        if blank := int(np.count_nonzero(~lit)):
+        if blank := len(prints) - len(targets):
             causes.append(Cause("blank cards", blank, len(self.retinas)))
         return causes, blank + 2 * clashes.total()
 

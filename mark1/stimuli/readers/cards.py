@@ -81,15 +81,18 @@ def with_labels(found: RawCards, labels: Any, where: str, name: object) -> RawCa
 
 def class_labels(values: Any, name: object) -> tuple[Any, list[str]]:
     """Return each card's label as text, and the classes in order, with 2 before 10."""
+    which = np.arange(len(values))
+    if values.dtype.kind in "iuf":  # so that each number is written out only once
+        values, which = np.unique(values, return_inverse=True)
     labels = [_text(label, name) for label in values.tolist()]
     classes = sorted(set(labels), key=in_order)
     if len(classes) > limits.CLASSES:
         raise Mark1Error(f"{name} has {len(classes):,} classes; the limit is {limits.CLASSES:,}")
-    check_limits(name, len(labels), 4 * len(labels) * max(map(len, classes)))
+    check_limits(name, len(which), 4 * len(which) * max(map(len, classes)))
     for label in classes:
         if re.search(r"[\ud800-\udfff]", label):  # bytes that could not be decoded
             raise Mark1Error(f"{name}: the label {label!r} is not UTF-8 text")
-    return np.array(labels), classes
+    return np.array(labels)[which], classes
 
 
 def _text(label: object, name: object) -> str:
