@@ -18,6 +18,9 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.extending import overload
 
 from mark1.threads import in_background
@@ -84,6 +87,11 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     renamed = FunctionType(function.__code__, function.__globals__)
     renamed.__qualname__ = f"{function.__name__}_{_source_checksum():08x}"
     signature = tuple(map(numba.typeof, arguments))
+
+    # numba's public way to its cache first imports the whole compiler, which takes 0.2 s.
+    with suppress(Exception), global_compiler_lock:
+        if found := FunctionCache(renamed)._load_overload(signature, cpu_target.target_context):
+            return found
 
     def attempt(cache: bool, afresh: bool) -> Any:
         dispatcher = numba.njit(renamed, nogil=True, cache=cache, no_cfunc_wrapper=True, **OPTIONS)
