@@ -29,7 +29,7 @@ OTHER_FILES = {
     "in a format that cannot be opened; export it as JPEG or PNG": ".jxl .dng .cr2 .cr3 .nef .arw",
 }
 # Pillow has plugins for some of these, but such a file is never meant as a picture.
-NOT_PICTURES = re.compile(r"\.(txt|md|[ct]sv|jsonl?|xml|np[yz]|h5|hdf|mpe?g)")
+NOT_PICTURES = re.compile(r"\.(txt|md|[ct]sv|jsonl?|xml|np[yz]|h5|hdf|mpe?g|gz)")
 # These are pictures even if Pillow cannot open them, so that they are named in an error.
 PICTURES = re.compile(
     r"\.(png|jpe?g|hei[cf]|hif|avif|jx[lr]|svgz?|pdf|e?ps|ai|xcf|kra|ora|pdn|procreate|odg|djvu"
