@@ -71,11 +71,9 @@ class Cards:
         reach = max(wanted**2 - settings.shake**2, 0) ** 0.5  # the machine adds its own
         if settings.framing != "fixed":
             sparse = np.count_nonzero(cells, axis=1) < FEWEST_TO_SHAKE
-            cells, steady = (
-                speed.for_job(len(cells))(shaken)(cells, reach, settings.seed, clock),
-                cells[sparse],
-            )
-            cells[sparse] = steady
+            moved = speed.for_job(len(cells))(shaken)(cells, reach, settings.seed, clock)
+            moved[sparse] = cells[sparse]
+            cells = moved
         retinas = cells.reshape(-1, SIDE, SIDE)
         return Cards.of(retinas, retinas, self.labels, "shaken")
 
@@ -93,10 +91,8 @@ def of_deck(deck: Deck, work: Work, most: int | None = None) -> Cards:
     places = np.flatnonzero(np.isin(deck.labels, work.classes))
     if most and len(places) > most:
         places = np.sort(np.random.default_rng(0).choice(places, most, replace=False))
-    some: Any = deck.pictures
-    if len(places) < len(deck):
-        some = some[places] if isinstance(some, np.ndarray) else [some[n] for n in places]
-    return Cards.of(some, work.machine.see(some, deck.ink), deck.labels[places])
+    some = deck[places] if len(places) < len(deck) else deck  # which spares a copy
+    return Cards.of(some.pictures, work.machine.see(some.pictures, some.ink), some.labels)
 
 
 def of_drawings(work: Work) -> Cards:

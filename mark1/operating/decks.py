@@ -1,6 +1,7 @@
 """This module names decks, loads them, and shows them to the camera."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -68,8 +69,13 @@ class DeckLoader:
     def load(self, source: str, seed: int) -> Deck:
         """Return a deck that the user has asked for."""
         self._asked_for.add(source)
-        key = source, seed if is_built_in(source) else 0
-        return self._remembered("deck", key, lambda: self._read(source, seed, self.options.cards))
+        if source in self._given:
+            return self._given[source]
+        if is_built_in(source):  # the prefix means the built-in deck, whatever files have its name
+            read = partial(load_deck, PREFIX + source, seed, self.options.cards)
+            return self._remembered("deck", (source, seed), read)
+        read = partial(load_deck, source, ink=self.options.ink, labels=self.options.labels)
+        return self._remembered("deck", source, read)
 
     def epochs(self, work: Work) -> int:
         """Return the most passes that RUN makes."""
@@ -83,20 +89,12 @@ class DeckLoader:
         return self._remembered("run", key, lambda: self._with_drawings(work))
 
     def sample(self, work: Work) -> Cards | None:
-        """Return some cards of the deck quickly, or None if the deck cannot be had."""
-        source, seed = work.source, work.machine.settings.seed
-        if not (source and self.may_read(source)):
+        """Return some cards of the deck, or None if the deck cannot be had."""
+        if not (work.source and self.may_read(work.source)):
             return None
-
-        def see() -> Cards:
-            if source in self._given or not is_built_in(source):
-                return of_deck(self.load(source, seed), work, SAMPLE)
-            usual = self.options.cards or BUILT_IN[source.partition(":")[0]].cards
-            each = min(usual, SAMPLE // len(classes_of(source)))
-            return of_deck(self._read(source, seed, each), work, SAMPLE)
-
         try:
-            return self._remembered("sample", _view(work), see)
+            deck = self.load(work.source, work.machine.settings.seed)
+            return self._remembered("sample", _view(work), lambda: of_deck(deck, work, SAMPLE))
         except Mark1Error:
             return None
 
@@ -134,13 +132,6 @@ class DeckLoader:
                 "teach some drawings, or pick another deck"
             )
         return cards
-
-    def _read(self, source: str, seed: int, cards: int | None) -> Deck:
-        if source in self._given:
-            return self._given[source]
-        if is_built_in(source):
-            return load_deck(PREFIX + source, seed, cards)  # whatever files have that name
-        return load_deck(source, ink=self.options.ink, labels=self.options.labels)
 
     def _remembered(self, purpose: str, key: object, make: Callable[[], Value]) -> Value:
         """Return the latest result for this purpose, unless it was made for another key."""

@@ -1,10 +1,8 @@
 """These commands patch the plugboard by hand. Each can be undone, and returns a line to show."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping
 
-import numpy as np
-
-from mark1.hardware.settings import CELLS
 from mark1.machine.machine import Machine
 from mark1.operating import rebuilding
 from mark1.operating.operator import Operator
@@ -16,8 +14,9 @@ WireCounts = Mapping[int, int]  # of one A-unit: photocell -> excitatory minus i
 
 def wires_of(machine: Machine, a_unit: int) -> dict[int, int]:
     plus, minus = machine.plugboard.wires_of(a_unit)
-    counts = np.bincount(plus, minlength=CELLS) - np.bincount(minus, minlength=CELLS)
-    return {int(cell): int(counts[cell]) for cell in np.union1d(plus, minus)}
+    wires = Counter(plus.tolist())
+    wires.subtract(minus.tolist())
+    return dict(wires)
 
 
 def moved(wires: WireCounts, start: int, end: int) -> WireCounts:
