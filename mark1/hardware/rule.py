@@ -140,9 +140,8 @@ def correct_each(
     any_wrong = False
     for r_unit in range(len(pushes)):
         wanted = codes.signs[showing.target, r_unit]
-        if wanted * showing.sums[r_unit] <= rule.margin * count_firing(
-            pots, showing.firing, r_unit
-        ):
+        margin = rule.margin * count_firing(pots, showing.firing, r_unit)
+        if wanted * showing.sums[r_unit] <= margin:
             pushes[r_unit], any_wrong = wanted * pots.step, True
     return any_wrong
 

@@ -46,9 +46,8 @@ class SeenCards:
         return SeenCards((*parts, more))
 
     def holds(self, prints: Fingerprints) -> NDArray[np.bool_]:
-        return np.searchsorted(self.in_order, prints) < np.searchsorted(
-            self.in_order, prints, "right"
-        )
+        known = self.in_order
+        return known.searchsorted(prints, "left") < known.searchsorted(prints, "right")
 
     @cached_property
     def in_order(self) -> Fingerprints:

@@ -102,9 +102,8 @@ class Training:
             size = min(count, self._batch, self.record.until_next if self.record else count)
             start, state = time.perf_counter(), self.machine.state
             cards = self._order[self._pass.cards :][:size]
-            places = (
-                cards if self.shuffle else slice(cards[0], cards[-1] + 1)
-            )  # which copies nothing
+            # A slice copies nothing.
+            places = cards if self.shuffle else slice(cards[0], cards[-1] + 1)
             if kept is None:
                 activity = state.look(self.retinas[places], run, state.presentations, training=True)
             else:
@@ -125,9 +124,8 @@ class Training:
             fits = len(self.retinas) * state.settings.a_units * 4 <= KEPT_BYTES
             if not fits:
                 sample = self.retinas[np.linspace(0, len(self.retinas) - 1, speed.FEW).astype(int)]
-                fits = (
-                    state.look(sample, run).nbytes / len(sample) * len(self.retinas) <= KEPT_BYTES
-                )
+                bytes_each = state.look(sample, run).nbytes / len(sample)
+                fits = bytes_each * len(self.retinas) <= KEPT_BYTES
             self._kept = {key: state.look(self.retinas, run) if fits else None}
         return self._kept[key]
 
