@@ -115,7 +115,8 @@ def test_empty_squares_are_drawings():
 def test_characters_that_touch_are_parted_only_with_a_judge():
     def doubts_wide(cards):
         inked = cards < 128
-        return np.where(inked.any(axis=1).sum(axis=1) > 1.2 * inked.any(axis=2).sum(axis=1), 0, 1)
+        is_wide = inked.any(axis=1).sum(axis=1) > 1.2 * inked.any(axis=2).sum(axis=1)
+        return np.where(is_wide, 1e-9, 1)
 
     ink = np.maximum(
         writing("OX HO O  AO", pitch=1.1), np.roll(writing("       O   ", pitch=1.1), -10, 1)
