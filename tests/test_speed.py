@@ -142,6 +142,18 @@ def test_an_edit_to_the_plain_motors_takes_effect_at_once(tmp_path):
     assert printed(TRAINING, tmp_path) == "198.0"
 
 
+def test_a_start_from_the_cache_gives_what_the_plain_code_gives():
+    program = """
+import numpy as np, mark1
+flaws = dict(decay=0.01, levels=5, backlash=1, asymmetry=0.2, motor_noise=0.3, meter_noise=1)
+machine = mark1.Machine("ABC", "wide", a_units=50, travel=8, shake=1, system="gamma", **flaws)
+retinas = np.random.default_rng(0).random((99, 20, 20)) < 0.3
+machine.train(retinas, "ABC" * 33, epochs=1)
+print(machine.read(retinas).sums.tolist())
+"""
+    assert printed(program) == printed(program) == printed(program, NUMBA_DISABLE_JIT="1")
+
+
 def test_a_damaged_cache_is_written_anew_and_an_unwritable_one_is_done_without(tmp_path):
     program = "import mark1; print(mark1.load_deck('letters:AE', cards=2).pictures.sum())"
     expected = printed(program, NUMBA_CACHE_DIR=str(tmp_path))
