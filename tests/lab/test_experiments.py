@@ -179,10 +179,10 @@ def test_unsteady(write, undrawn):
     text = lab.EXPERIMENTS["unsteady"].read_text("utf-8")
     for name, values in ("meter_noise", [0, 4]), ("travel", [2.5, 5, 32]), ("dead_units", [0.6]):
         text = re.sub(rf"{name} = \[.*", f"{name} = {values}", text)
-    maps = lab.run(write(text), seeds=4, jobs=1).graphs[:3]
+    maps = lab.run(write(text), seeds=8, jobs=1).graphs[:3]
     one, second, ever = (np.array([line.values for line in m.lines]).mean(axis=2) for m in maps)
     assert one[0].tolist() == [1, 1, 1]
-    assert second[0, 0] < 0.9 < second[0, 2] == ever[0, 2] == ever[1, 2] == 1
+    assert second[0, 0] < 0.8 < second[0, 2] == ever[0, 2] == ever[1, 2] == 1
     assert one[1, 1] >= 0.75
     assert 0.7 < second[1, 1] < 0.9
     assert ever[1, 1] <= 0.5
