@@ -90,11 +90,13 @@ class DeckLoader:
 
     def sample(self, work: Work) -> Cards | None:
         """Return some cards of the deck, or None if the deck cannot be had."""
-        if not (work.source and self.may_read(work.source)):
+        source, seed = work.source, work.machine.settings.seed
+        if not (source and self.may_read(source)):
             return None
         try:
-            deck = self.load(work.source, work.machine.settings.seed)
-            return self._remembered("sample", _view(work), lambda: of_deck(deck, work, SAMPLE))
+            return self._remembered(
+                "sample", _view(work), lambda: of_deck(self.load(source, seed), work, SAMPLE)
+            )
         except Mark1Error:
             return None
 
