@@ -27,6 +27,7 @@ class Batch(NamedTuple):
 
     @property
     def greys(self) -> Grey:
+        """The pictures in 8 bits, each scaled so that its brightest pixel is 255."""
         return exposed(self.pictures, axis=(1, 2))
 
 

@@ -10,12 +10,16 @@ from mark1.operating.work import Work
 
 
 class QueuedCall(NamedTuple):
+    """A command that waits for its turn, with what is to follow it."""
+
     work: Callable[[], Any]
     then: Callable[[Any], object]  # gets the result, on the thread that calls `finish`
     waiting: str  # the line to show during a slow call, which quitting need not wait for
 
 
 class CommandQueue:
+    """Runs calls in the order in which they were added, one at a time."""
+
     def __init__(self, operator: Operator) -> None:
         self.calls: deque[QueuedCall] = deque()
         self.waiting = ""  # the line of the call under way

@@ -5,8 +5,8 @@
 The last two steps redraw every stroke about as wide, whatever the pen was. All of this stands in
 for the operator who lined up each card; nothing says that the 1960 camera did any of it.
 
-It is numpy on many pictures at once, so the first drawing waits for no compiler. Tones and lens
-weights are small whole numbers, whose sums in float32 are exact on every processor.
+It is numpy and OpenCV on many pictures at once, so the first drawing waits for no compiler. Tones
+and lens weights are small whole numbers, whose sums in float32 are exact on every processor.
 """
 
 from collections.abc import Sequence
