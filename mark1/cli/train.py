@@ -64,6 +64,7 @@ def train(
 
     from mark1.cli.exam import Exam, TestCards, warn_if_forgetful
     from mark1.machine.seen import fingerprints
+    from mark1.stimuli.deck import pooled
     from mark1.stimuli.hold_out import held_out
 
     if out:
@@ -101,7 +102,7 @@ def train(
         filming.check(film, len(machine.classes), out)
 
     each_retinas = [data.see(machine, one) for one in decks]
-    retinas = np.concatenate(each_retinas)
+    retinas = pooled(each_retinas)
     test_cards = [
         TestCards(
             name, "test" if is_built_in(name) else one.part, data.see(machine, one), one.labels
@@ -207,12 +208,12 @@ def _tested_on(exam: "Exam", part: str) -> dict[str, Any]:
     }
 
 
-def _test_lines(exam: "Exam", part: str, pooled: bool) -> dict[str, str]:
+def _test_lines(exam: "Exam", part: str, several: bool) -> dict[str, str]:
     """Say what the test gave and, if several decks were pooled, whose cards it used."""
     lines = exam.lines()
     if exam.unseen and part:
         lines["Test"] += f", from the {part} part"
-    if exam.unseen and pooled:
+    if exam.unseen and several:
         each = (f"{name}, {one.accuracy:.2%} of {one.total:,}" for name, one in exam.by_source())
         lines["Tested on"] = "; ".join(each)
     return lines

@@ -15,6 +15,7 @@ Fingerprints = NDArray[np.uint64]
 # Any large odd number would do, but saved machines depend on this one.
 MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 MOST_PARTS = 256
+PACKED = np.dtype([("words", "<u8", 6), ("rest", "<u2")])  # the 400 bits of one retina
 
 
 def fingerprints(retinas: ArrayLike) -> Fingerprints:
@@ -25,10 +26,9 @@ def fingerprints(retinas: ArrayLike) -> Fingerprints:
 
 
 def _hashed(cells: Retinas) -> Fingerprints:
-    packed = np.zeros((len(cells), 56), np.uint8)
-    packed[:, :50] = np.packbits(cells.ravel()).reshape(-1, 50)
+    packed = np.packbits(cells).view(PACKED)
     prints = np.zeros(len(cells), np.uint64)
-    for word in packed.view("<u8").T:
+    for word in *packed["words"].T, packed["rest"]:
         prints ^= word
         prints *= MULTIPLIER
         prints ^= prints >> np.uint64(32)

@@ -132,5 +132,5 @@ def pooled(piles: Sequence[Any]) -> Any:
     """Join the pictures of several piles: in one array if they are alike, and else in a list."""
     kinds = {(p.shape[1:], p.dtype) if isinstance(p, np.ndarray) else None for p in piles}
     if len(kinds) == 1 and None not in kinds:
-        return np.concatenate(piles)
+        return np.concatenate(piles) if len(piles) > 1 else piles[0]  # which spares a copy
     return [pile[n] for pile in piles for n in range(len(pile))]

@@ -175,3 +175,10 @@ def test_damage_anywhere_gives_a_deck_or_a_message(kind, tmp_path):
 def test_an_empty_label_is_named(tmp_path):
     with pytest.raises(Mark1Error, match="picture 30 has no label"):
         load_deck(npz(tmp_path, labels=[*LABELS[:-1].astype(str), ""]))
+
+
+def test_pictures_come_in_the_processors_own_byte_order_and_can_be_changed(tmp_path):
+    pictures = load_deck(idx(tmp_path, idx_bytes(IMAGES.astype(">f4"), 0x0D))).pictures
+    assert pictures.dtype == np.float32
+    pictures /= 255
+    assert np.allclose(pictures, IMAGES / 255)

@@ -47,7 +47,8 @@ def read(file: File, key: str) -> Any:
             data += block
         if stream.read(1):  # reaching the end also makes gzip and zipfile test their checksums
             raise Mark1Error(f"{file} is longer than its header says")
-        return np.frombuffer(data, dtype).reshape(shape, order="F" if by_columns else "C")
+        numbers = np.frombuffer(data, dtype).astype(dtype.newbyteorder("="), copy=False)
+        return numbers.reshape(shape, order="F" if by_columns else "C")
 
 
 def _members(stream: IO[bytes], file: File) -> dict[str, IO[bytes]]:
