@@ -4,6 +4,7 @@ import csv
 import hashlib
 import io
 import os
+import re
 import secrets
 import shutil
 import signal
@@ -20,6 +21,7 @@ from mark1.errors import Mark1Error
 StrPath = str | os.PathLike[str]
 
 ENDING_SIGNALS = [one for one in signal.Signals if one.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+SIGN_OR_NUMBER = re.compile(r"[-+=@]|[-+][0-9.]+")  # which no spreadsheet takes for a formula
 
 
 @contextmanager
@@ -128,8 +130,9 @@ def uninterrupted() -> Iterator[None]:
 
 def _spreadsheet_cell(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    risky = isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@"))
-    return f"'{cell}" if risky else cell
+    if not isinstance(cell, str) or SIGN_OR_NUMBER.fullmatch(cell):
+        return cell
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 @contextmanager

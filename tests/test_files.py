@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from mark1 import Mark1Error
-from mark1.files import check_writable, replacing, unused
+from mark1.files import check_writable, csv_bytes, replacing, unused
 
 POSIX = pytest.mark.skipif(sys.platform == "win32", reason="needs links and file modes")
 
@@ -60,3 +60,9 @@ def test_an_unused_name_is_numbered_before_its_ending(tmp_path):
     (tmp_path / "a-2.png").touch()
     (tmp_path / "v1.5").mkdir()
     assert [unused(tmp_path / name).name for name in ("a.png", "v1.5")] == ["a-3.png", "v1.5-2"]
+
+
+def test_a_table_guards_formulas_but_leaves_numbers_and_lone_signs_as_they_are():
+    harmless, risky = ["-1", "+1", "-0.5", "+", "-", "="], ["=A1", "-1+A1", " +A1", "@SUM(A1)"]
+    assert csv_bytes([harmless]) == b"-1,+1,-0.5,+,-,=\r\n"
+    assert csv_bytes([risky]) == b"'=A1,'-1+A1,' +A1,'@SUM(A1)\r\n"

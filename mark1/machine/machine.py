@@ -281,8 +281,13 @@ class Machine:
     def zero(self) -> None:
         """Turn back every potentiometer that can move, and forget the cards that were shown."""
         pots = self.potentiometers
-        self._alter(positions=pots.positions * self.stuck.T, slack=pots.slack[:0])
-        self.state = replace(self.state, presentations=0, bookmark=None, seen=SeenCards())
+        self._alter(
+            positions=pots.positions * self.stuck.T,
+            slack=pots.slack[:0],
+            presentations=0,
+            bookmark=None,
+            seen=SeenCards(),
+        )
 
     def set_weight(self, r_unit: int, a_unit: int, value: float) -> None:
         """Turn one potentiometer by hand, as far as its stops allow, unless it is stuck."""

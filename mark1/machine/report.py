@@ -2,7 +2,6 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -86,7 +85,7 @@ class Report:
     def obstacles(self) -> list[str]:
         return [cause.words() for cause in self.causes]
 
-    @cached_property
+    @property
     def causes(self) -> list[Cause]:
         """Why the cards were not learned, the weightiest reason first."""
         if not self.history or not self.history[-1].errors or self.targets[0] < 0:

@@ -4,7 +4,7 @@ A machine changes by taking a new state in one assignment. So Ctrl-C cannot leav
 and copies of a machine can share their parts.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -44,29 +44,33 @@ class State:
         positions: Table,
         slack: Table,
         knocked_out: NDArray[np.bool_],
+        **history: Any,
     ) -> "State":
-        """Build the A-units and the potentiometers that these settings describe."""
+        """Build the A-units and the potentiometers that these settings describe.
+
+        `history` may give `presentations`, `bookmark` and `seen`.
+        """
         r_units = positions.shape[1]
         plugboard.check(settings, r_units)
         dead = RandomStream.DEAD_UNITS.pick(settings.seed, settings.dead_units, settings.a_units)
         feeds = plugboard.feeds_for(r_units) if settings.source_sets == "disjoint" else None
         units = AssociationUnits(plugboard, dead | knocked_out)
         pots = Potentiometers.build(positions, slack, settings, feeds)
-        return cls(classes, settings, knocked_out, units, pots)
+        return cls(classes, settings, knocked_out, units, pots, **history)
 
     def with_parts(self, **parts: Any) -> "State":
-        """Assemble the machine again with some other parts, and keep its history."""
+        """Assemble the machine again with some other parts, and keep the rest."""
         present: dict[str, Any] = {
             "settings": self.settings,
             "plugboard": self.units.plugboard,
             "positions": self.pots.positions,
             "slack": self.pots.slack,
             "knocked_out": self.knocked_out,
+            "presentations": self.presentations,
+            "bookmark": self.bookmark,
+            "seen": self.seen,
         }
-        new = self.assemble(self.classes, **present | parts)
-        return replace(
-            new, presentations=self.presentations, bookmark=self.bookmark, seen=self.seen
-        )
+        return self.assemble(self.classes, **present | parts)
 
     @property
     def codes(self) -> Codes:

@@ -3,7 +3,6 @@
 import math
 import zipfile
 from contextlib import nullcontext
-from dataclasses import replace
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
@@ -150,12 +149,11 @@ def _unpack(archive: zipfile.ZipFile) -> State:
         raise Mark1Error("a potentiometer is past its end stop")
     if header.bookmark and min(header.bookmark.began, *header.bookmark.so_far) < 0:
         raise Mark1Error("its bookmark holds a negative count")
-    state = State.assemble(classes, s, board, ticks.T, slack.T, knocked_out)
-    if header.seen:
-        state = replace(
-            state, seen=SeenCards((_array(archive, "seen", np.uint64, (header.seen,)),))
-        )
-    return replace(state, presentations=header.presentations, bookmark=header.bookmark)
+    seen = (_array(archive, "seen", np.uint64, (header.seen,)),) if header.seen else ()
+    history = {"presentations": header.presentations, "bookmark": header.bookmark}
+    return State.assemble(
+        classes, s, board, ticks.T, slack.T, knocked_out, seen=SeenCards(seen), **history
+    )
 
 
 def _regular_board(archive: zipfile.ZipFile, s: Settings) -> Plugboard:

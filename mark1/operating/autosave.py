@@ -27,7 +27,6 @@ class Autosave:
         self._path = self._new_path()
         self._unsaved: dict[Path, work.Work] = {}  # the present work, and any that it replaced
         self._continued: work.Work | None = None
-        self._worked_on = False  # since the present work took the place of other work
         self._rested = PAUSE_IN_A_RUN
         operator.on_change = self._changed
 
@@ -58,11 +57,11 @@ class Autosave:
         return self.failure
 
     def _changed(self, new: work.Work, replaces: bool) -> None:
-        if replaces and self._worked_on:
+        if replaces:
             self._path = self._new_path()
-        self._worked_on = not replaces
         if new is not self._continued:
             self._unsaved[self._path] = new
+        self._continued = None  # if UNDO comes back to it, that must be saved like any change
 
     def _start(self) -> None:
         if self._unsaved:

@@ -25,7 +25,10 @@ class BackgroundTask:
         self._pending = in_background(work, daemon=True), then  # quitting need not wait for it
 
     def finish(self, patience: float | None = 0) -> None:
-        """Follow up the work if it ends within `patience` seconds. Its error is raised here."""
+        """Follow up the work if it ends within `patience` seconds, or with None wait for it.
+
+        Its error is raised here.
+        """
         if self._pending and wait([self._pending[0]], patience).done:
             (future, then), self._pending = self._pending, None
             then(future.result())

@@ -17,17 +17,14 @@ class QueuedCall(NamedTuple):
     waiting: str  # the line to show during a slow call, which quitting need not wait for
 
 
-class CommandQueue:
+class CommandQueue(BackgroundTask):
     """Runs calls in the order in which they were added, one at a time."""
 
     def __init__(self, operator: Operator) -> None:
+        super().__init__()
         self.calls: deque[QueuedCall] = deque()
         self.waiting = ""  # the line of the call under way
-        self._operator, self._task, self._work = operator, BackgroundTask(), operator.work
-
-    @property
-    def busy(self) -> bool:
-        return self._task.busy
+        self._operator, self._work = operator, operator.work
 
     @property
     def has_unfinished_changes(self) -> bool:
@@ -42,12 +39,8 @@ class CommandQueue:
         self.calls.append(call)
         self.start_next()
 
-    def finish(self, patience: float | None) -> None:
-        """Follow up the call under way, if it ends within so many seconds. None waits for it."""
-        self._task.finish(patience)
-
     def start_next(self) -> None:
         if self.calls and not self.busy:
             work, then, self.waiting = self.calls.popleft()
             self._work = self._operator.work
-            self._task.start(work, then)
+            self.start(work, then)

@@ -85,6 +85,7 @@ class Controller:
         self.state: ControllerState
         self._enter(ControllerState.DRAWING)
         self._card_seconds = math.inf  # for which the deck's card has been in view
+        self._asked_at = 0  # the pad's version when the latest command was given
         self._snapshot_of: object = None
         self.say(wording.welcome(self.machine))
         self.refresh()
@@ -152,8 +153,12 @@ class Controller:
         self._queue(command, *arguments, then=then or self.say, waiting=waiting)
 
     def _queue(self, command: Command, *arguments: object, then: Then, waiting: str = "") -> None:
-        self.pad.note_undo_depth(self.operator.history.depth)
-        call = partial(command, self.operator, *arguments)
+        self._asked_at = time = self.pad.version
+
+        def call() -> object:
+            self.operator.history.time = time  # when it was asked for, however late it is done
+            return command(self.operator, *arguments)
+
         self.commands.add(QueuedCall(call, then, waiting))
 
     def pause_and_submit(self, command: Command, *arguments: object, **named: Any) -> None:
@@ -165,8 +170,8 @@ class Controller:
 
     def undo(self, back: bool = True) -> None:
         """Take back the last thing that was done to the pad or to the work, or else redo it."""
-        under_way = 1 if self.commands.busy else 0
-        if self.pad.has_next_undo(back, self.operator.history.depth + under_way):
+        work_time = self._asked_at if self.commands.busy else self.operator.history.latest(back)
+        if self.pad.history.latest(back) > work_time:
             self.edit_pad().move(back)
         else:
             self.pause_and_submit(Operator.undo if back else Operator.redo)

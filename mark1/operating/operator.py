@@ -1,7 +1,8 @@
 """The operator does everything that can be done to a user's work, and can undo it."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +24,7 @@ from mark1.operating.work import Drawing, Work
 from mark1.stimuli.deck import Deck
 
 SEARCH = 200  # cards that are gone through, to find one worth explaining
+CHANGES_KEPT = 50  # for undoing
 
 
 class Operator:
@@ -45,7 +47,7 @@ class Operator:
         self.work = work if deck is None else replace(work, source=self.loader.accept(deck))
         self.rehearsing = True  # after each lesson, except under the plain rule
         self.private = False  # whether new drawings are private, as an exhibit's are
-        self.history = UndoHistory()
+        self.history = UndoHistory[Work](CHANGES_KEPT)
         self.most_classes = limits.CLASSES
         self.on_change: Callable[[Work, bool], None] = lambda work, replaces: None
         self.run: Run | None = None
@@ -76,10 +78,12 @@ class Operator:
         self.history.add(change, self.work)
         self._become(work, change.replaces_work)
 
-    def alter(self, change: Change, edit: Callable[[Machine], object]) -> None:
-        """Apply what `edit` does to a copy of the machine."""
-        edit(machine := self.machine.copy())
-        self.apply(replace(self.work, machine=machine), change)
+    @contextmanager
+    def altering(self, what: str, key: object = None) -> Iterator[Machine]:
+        """Give a copy of the machine to be changed, and apply it unless there is an error."""
+        machine = self.machine.copy()
+        yield machine
+        self.apply(replace(self.work, machine=machine), Change(what, key))
 
     def undo(self) -> str:
         return self._move(back=True)
@@ -88,9 +92,9 @@ class Operator:
         return self._move(back=False)
 
     def _move(self, back: bool) -> str:
-        if not (entry := self.history.move(self.work, back)):
+        if not (self.history.past if back else self.history.future):
             return f"There is nothing to {'undo' if back else 'redo'}."
-        change, work = entry
+        change, work = self.history.move(self.work, back)
         self._become(work, change.replaces_work or change.archive_before_undo)
         return f"{'Undid' if back else 'Redid'} {change.what}."
 
@@ -149,6 +153,8 @@ class Operator:
 
     def show(self, count: int = sys.maxsize, key: object = None) -> Step:
         """Show the deck's next cards, or make a whole run. Calls with one `key` undo as one."""
+        if not isinstance(count, int | np.integer) or count < 1:
+            raise Mark1Error(f"count cannot be {count!r}: it should be a whole number, 1 or more")
         run, cards = self.run, self.loader.cards(self.work)
         same_place = run and run.machine.presentations == self.machine.presentations
         if not (run and same_place and run.cards is cards) or run.training.done:
@@ -183,20 +189,17 @@ class Operator:
 
     def change(self, **settings: Any) -> str:
         """Change settings. A share of `dead_units` takes the place of any knocked out singly."""
-
-        def edit(machine: Machine) -> None:
+        was = dict(self.machine.settings)
+        with self.altering("the change of settings", key=(*settings,)) as machine:
             machine.change(**settings)
             if "dead_units" in settings:
                 machine.knock_out(slice(None), False)
-
-        was = dict(self.machine.settings)
-        self.alter(Change("the change of settings", key=(*settings,)), edit)
         changed = [f"{name} is {new}" for name, new in self.machine.settings if new != was[name]]
         return f"Now {', '.join(changed)}.".replace("_", " ") if changed else "Done."
 
     def turn(self, r_unit: int, a_unit: int, value: float) -> str:
-        change = Change(f"turning the knob of A-unit {a_unit}", key=(r_unit, a_unit))
-        self.alter(change, lambda machine: machine.set_weight(r_unit, a_unit, value))
+        with self.altering(f"turning the knob of A-unit {a_unit}", (r_unit, a_unit)) as machine:
+            machine.set_weight(r_unit, a_unit, value)
         stands = wording.signed(self.machine.weights[r_unit, a_unit])
         return f"The knob of A-unit {a_unit} is at {stands}."
 
@@ -209,13 +212,10 @@ class Operator:
 
     def knock_out(self, units: Any, dead: bool = True) -> str:
         """Unplug some A-units or plug them back in, whatever made them dead."""
-
-        def edit(machine: Machine) -> None:
+        with self.altering("knocking out" if dead else "the repair") as machine:
             machine.knock_out(machine.dead_units)
             machine.change(dead_units=0)
             machine.knock_out(units, dead)
-
-        self.alter(Change("knocking out" if dead else "the repair"), edit)
         return wording.dead_units(self.machine)
 
     # Classes, decks and other machines
@@ -248,10 +248,11 @@ class Operator:
         work = rebuilding.afresh(self.work, classes, decks.suiting(as_classes(classes)))
         return self._rebuild(work, "the new set of classes")
 
-    def rename_class(self, old: Label, new: str) -> str:
+    def rename_class(self, old: Label, new: Label) -> str:
         check_known([old], self.machine.classes)
         work, machine, old = self.work, self.machine.copy(), label_text(old)
         machine.rename([new if label_text(name) == old else name for name in machine.classes])
+        new = label_text(new)
         drawings = tuple(replace(d, label=new) if d.label == old else d for d in work.drawings)
         source = decks.covering(work.source, machine.classes)
         self.apply(

@@ -1,6 +1,5 @@
 """The drawing pad keeps its strokes as points, so that they can be redrawn at any size."""
 
-from collections import deque
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from mark1.geometry import Point, segment
 from mark1.machine.machine import Machine
+from mark1.operating.undo import Change, UndoHistory
 
 Picture = NDArray[Any]  # grey, or 20 x 20 bool for a finished retina
 
@@ -32,9 +32,6 @@ class Sheet:
     path: Path | None = None  # of the photograph's file
     strokes: tuple[Stroke, ...] = ()
     switches: dict[int, bool] = field(default_factory=dict)  # photocells that are set by hand
-    # One UNDO serves both the pad and the work. To tell which changed last, a sheet notes the
-    # number of changes to the work that came before it.
-    undo_depth: int | None = field(default=None, init=False)
 
 
 class StrokePainter:
@@ -70,11 +67,14 @@ class Pad:
     def __init__(self) -> None:
         self.sheet = Sheet()
         self.erasing = False
-        self.version = 0  # goes up at every change
-        self._earlier: deque[Sheet] = deque(maxlen=SHEETS_KEPT)
-        self._undone: deque[Sheet] = deque()
+        self.history = UndoHistory[Sheet](SHEETS_KEPT)
         self._painter = StrokePainter(CAMERA_PIXELS)
         self._retina: tuple[object, Picture] = None, np.zeros(0, bool)
+
+    @property
+    def version(self) -> int:
+        """A number that goes up at every change. The history's time serves as that."""
+        return self.history.time
 
     @property
     def blank(self) -> bool:
@@ -102,19 +102,18 @@ class Pad:
         self.put(replace(self.sheet, strokes=(*self.sheet.strokes, stroke)))
         return stroke
 
-    def extend(self, point: Point, stroke: Stroke | None = None) -> None:
-        """Add a point to a stroke that is still on the pad, or by default to the latest one."""
-        strokes = self.sheet.strokes
-        if strokes and (stroke is None or stroke in strokes):
-            (stroke or strokes[-1]).points.append(point)
-            self.version += 1
+    def extend(self, point: Point, stroke: Stroke) -> None:
+        """Add a point to a stroke, if that is still on the pad."""
+        if stroke in self.sheet.strokes:
+            stroke.points.append(point)
+            self.history.time += 1
 
     def switch(self, cell: int, on: bool, dragging: bool = False) -> None:
         """Set a photocell by hand. Those of one drag are undone together."""
         if not dragging:
             self.put(replace(self.sheet))
         self.sheet.switches = self.sheet.switches | {cell: on}
-        self.version += 1
+        self.history.time += 1
 
     def clear(self) -> None:
         self.erasing = False
@@ -122,25 +121,11 @@ class Pad:
             self.put(Sheet())
 
     def put(self, sheet: Sheet) -> None:
-        self._undone = deque([sheet])
-        self.move(back=False)
+        self.history.time += 1
+        self.history.add(Change("the drawing"), self.sheet)
+        self.sheet = sheet
 
     def move(self, back: bool) -> None:
         """Undo one change, or redo one."""
-        source, other = (self._earlier, self._undone) if back else (self._undone, self._earlier)
-        other.append(self.sheet)
-        self.sheet = source.pop()
-        self.version += 1
-
-    def note_undo_depth(self, changes: int) -> None:
-        """Note the count of changes on each new sheet, before the work is changed again."""
-        for sheet in *self._earlier, self.sheet, *self._undone:
-            if sheet.undo_depth is None:
-                sheet.undo_depth = changes
-
-    def has_next_undo(self, back: bool, changes: int) -> bool:
-        """Return whether it is the pad's turn to be undone or redone, after so many changes."""
-        if not (self._earlier if back else self._undone):
-            return False
-        depth = (self.sheet if back else self._undone[-1]).undo_depth
-        return depth is None or (depth >= changes if back else depth <= changes)
+        self.history.time += 1
+        _, self.sheet = self.history.move(self.sheet, back)

@@ -219,10 +219,11 @@ def ending(report: Report, source: str | None = None) -> Line:
     last, advice = report.history[-1], sentence("run.invitation")
     if report.converged and not last.errors:
         return sentence("run.finished", number=report.epochs) + advice
-    if report.causes and (name := (source or "").partition(":")[0]) in BEYOND_SMALL_FIELDS:
+    causes = report.causes
+    if causes and (name := (source or "").partition(":")[0]) in BEYOND_SMALL_FIELDS:
         advice = sentence("run.beyond", name=name)
-    elif report.causes:
-        cause = report.causes[0].words(brief=True, wide="WIDE")
+    elif causes:
+        cause = causes[0].words(brief=True, wide="WIDE")
         advice = sentence("run.cause", cause=cause[0].upper() + cause[1:])
     right = last.cards - last.errors
     return sentence("run.stopped", number=report.epochs, right=right, cards=last.cards) + advice

@@ -79,9 +79,15 @@ class Input:
         self.state, self._controls = state, controls
         self.hovered: Control | None = None
         self.grips: dict[object, tuple[Control, Point]] = {}  # what each pointer pressed, and where
-        self.focused: str | None = None  # the id of the control that the keyboard has chosen
+        self._focus: str | None = None
+        self._focus_in: Dialog | None = None
         self.rested = 0.0  # seconds for which the pointer or the focus has stayed on one control
         self._keys_down: set[int] = set()
+
+    @property
+    def focused(self) -> str | None:
+        """The id of the control that the keyboard has chosen. Each dialog opens with none."""
+        return self._focus if self._focus_in is self.state.dialog else None
 
     @property
     def held(self) -> Control | None:
@@ -99,7 +105,7 @@ class Input:
         elif event.type == pygame.MOUSEWHEEL:
             if self.state.dialog:
                 self.state.dialog.turn(-event.y)
-            elif control := self.pointed_at():
+            elif (control := self.pointed_at()) and not self.state.helping:
                 control.turn(event.y)
         elif event.type == pygame.WINDOWLEAVE and self.hovered is not self.held:
             self._hover(None, None)
@@ -112,7 +118,7 @@ class Input:
             if not self.held:
                 self.state.controller.release()  # of a TEACH that was pressed from the keyboard
         elif event.type == pygame.TEXTINPUT and self.state.dialog:
-            self.focused = None
+            self._focus = None
             self.state.dialog.type(lambda typed: typed + event.text)
         elif event.type == pygame.TEXTEDITING and self.state.dialog:
             self.state.dialog.composing = event.text
@@ -157,7 +163,7 @@ class Input:
         for other, (held, _) in list(self.grips.items()):
             if not isinstance(held, PadControl):
                 self._let_go(other)
-        self.focused = None
+        self._focus = None
         self._hover(control, at)
         self.rested = -math.inf  # no tip for what has been used
         if control and button == pygame.BUTTON_RIGHT:
@@ -198,7 +204,7 @@ class Input:
         elif key == pygame.K_ESCAPE:
             if controller.stage:
                 controller.skip_to_end()
-            self.focused = state.selection.opened = None
+            self._focus = state.selection.opened = None
             self._hover(None, None)
         elif command := self._commands(commanding).get(key):
             command()
@@ -232,7 +238,7 @@ class Input:
         ids = [control.id for control in controls]
         place = ids.index(self.focused) + way if self.focused in ids else min(way, 0)
         control = controls[place % len(controls)]
-        self.focused = control.id
+        self._focus, self._focus_in = control.id, self.state.dialog
         self._hover(control, control.box.centre)
 
     def _commands(self, commanding: bool) -> dict[int, Action]:

@@ -245,3 +245,9 @@ def test_a_poor_run_is_put_down_to_one_cause(settings, cause):
     labels = np.random.default_rng(0).choice(["A", "B"], 3000)
     (obstacle,) = mark1.Machine("AB", **settings).train(retinas, labels, epochs=5).obstacles
     assert cause in obstacle
+
+
+def test_a_report_that_is_read_early_still_tells_of_the_end():
+    run = mark1.Machine("oO").training(np.ones((2, 20, 20), bool), ["o", "O"], epochs=3)
+    assert run.report.obstacles == []
+    assert "reach the retina identically" in run.finish().obstacles[0]

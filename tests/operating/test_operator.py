@@ -215,3 +215,18 @@ def test_a_run_of_a_handwritten_deck_ends_as_the_command_does(command):
     operator = starting_operator(None, "letters:OQ", DeckOptions(), {"a_units": 200})
     operator.show()
     assert np.array_equal(operator.machine.weights, mark1.Machine.load("m.mark1").weights)
+
+
+@pytest.mark.parametrize("count", [0, -1, 2.5, "3"])
+def test_a_bad_count_of_cards_is_refused(count):
+    with pytest.raises(mark1.Mark1Error, match="whole number, 1 or more"):
+        small(mark1.Machine("AEOX")).show(count)
+
+
+def test_a_class_that_is_renamed_as_a_number_keeps_its_drawings(tmp_path):
+    operator = mark1.Operator(mark1.Machine("EX"))
+    operator.teach(written("E")[0], "E")
+    operator.rename_class("E", 7)
+    work.write(operator.work, path := tmp_path / "mine.mark1work")
+    assert [drawing.label for drawing in work.read(path).usable_drawings] == ["7"]
+    assert operator.read(written("E")[0]) == 7

@@ -1,9 +1,12 @@
 """Held keys, the meters' plus and minus keys, the two acts of a TEACH, and the one UNDO."""
 
+import threading
+
 import numpy as np
 import pygame
 import pytest
 
+from mark1 import Operator
 from mark1.panel.controls import Dial, Key, Switch
 from mark1.panel.motion import to_turn
 from tests.panel.looking import lit_lamps, rest, run_to_the_end, teach, words
@@ -133,6 +136,50 @@ def test_one_undo_goes_back_through_strokes_and_lessons_in_their_order(visit):
     for later in states[1:]:
         visitor.click("REDO")
         assert state() == later
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_undo_takes_back_the_latest_stroke_turn_or_redo(visit, seed):
+    controller, rng = visit().panel.controller, np.random.default_rng(seed)
+    done, undone, latest = [], [], None  # a model, in which each entry is a part and its value
+
+    def state():
+        return {"pad": controller.pad.sheet, "knob": controller.operator.machine.weights[0, 0]}
+
+    for number, act in enumerate(rng.choice(["pad", "knob", "undo", "undo", "redo"], 120), 1):
+        before = state()
+        if act == "pad":
+            controller.edit_pad().begin((0.5, 0.5))
+        elif act == "knob":
+            controller.submit(Operator.turn, 0, 0, number / 8)
+        else:
+            controller.undo(back=act == "undo")
+        controller.settle()
+        if act in before:
+            if act == "pad" or latest != "knob":  # turns of one knob in a row count as one
+                done.append((act, before[act]))
+            undone = [entry for entry in undone if entry[0] != act]
+        else:
+            source, other = (done, undone) if act == "undo" else (undone, done)
+            if not source:
+                assert state() == before
+                continue
+            part, value = source.pop()
+            other.append((part, before[part]))
+            assert state() == before | {part: value}
+        latest = act
+
+
+def test_a_stroke_made_during_a_slow_command_is_undone_in_its_turn(visit):
+    controller, may_end = visit().panel.controller, threading.Event()
+    controller.submit(lambda operator: may_end.wait(10) and operator.turn(0, 0, 1))
+    controller.edit_pad().begin((0.5, 0.5))
+    controller.submit(Operator.turn, 0, 1, 1)
+    may_end.set()
+    for knobs, blank in (2, False), (1, False), (1, True), (0, True):
+        controller.settle()
+        assert (controller.operator.machine.weights.sum(), controller.pad.blank) == (knobs, blank)
+        controller.undo()
 
 
 def test_one_step_from_zero_is_a_plain_rotation(visit):

@@ -281,3 +281,23 @@ def test_no_sequence_of_presses_breaks_it(visit):
         visitor.send(seconds=0)
         if not controller.running:
             assert np.array_equal(controller.snapshot.weights, controller.machine.weights)
+
+
+def test_the_wheel_turns_nothing_behind_the_help(visit):
+    visitor = visit()
+    visitor.move(tuple(CENTRES[7]))
+    for turned in False, True:
+        visitor.press(pygame.K_ESCAPE if turned else pygame.K_F1)
+        visitor.send(pygame.Event(pygame.MOUSEWHEEL, x=0, y=1))
+        assert visitor.panel.controller.machine.weights.any() == turned
+
+
+def test_the_key_chosen_in_one_dialog_is_not_chosen_in_the_next(visit, tmp_path):
+    visitor = visit()
+    visitor.press(pygame.K_s, "s", pygame.KMOD_LCTRL)
+    while visitor.panel.input.focused != visitor.control("MACHINE ONLY").id:
+        visitor.press(pygame.K_TAB)
+    visitor.press(pygame.K_ESCAPE)
+    visitor.press(pygame.K_s, "s", pygame.KMOD_LCTRL)
+    visitor.press(pygame.K_RETURN)
+    assert [path.name for path in tmp_path.glob("work.*")] == ["work.mark1work"]

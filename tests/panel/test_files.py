@@ -130,6 +130,28 @@ def test_a_trained_machine_outlives_what_replaces_it(visit, tmp_path, way, conti
     assert np.array_equal(latest.machine.weights, visitor.panel.controller.machine.weights)
 
 
+def test_a_lesson_that_is_undone_after_continuing_does_not_come_back(visit, tmp_path):
+    first = visit(kept=(kept := tmp_path / "kept"))
+    teach(first, "A")
+    close(first)
+    second = visit(kept=kept)
+    second.click("CONTINUE")
+    teach(second, "E")
+    second.panel.keep()
+    second.click("UNDO")
+    close(second)
+    assert [len(each.drawings) for each in kept_work(kept)] == [1, 1]
+
+
+def test_a_machine_that_is_replaced_as_soon_as_it_is_built_is_kept(visit, tmp_path):
+    visitor = visit(kept=(kept := tmp_path / "kept"))
+    teach(visitor, "AE")
+    visitor.panel.state.submit(mark1.Operator.add_class, "heart")
+    visitor.panel.state.submit(mark1.Operator.new_classes, ["sun", "moon"])
+    close(visitor)
+    assert sorted(len(each.classes) for each in kept_work(kept)) == [2, 4, 5]
+
+
 def test_a_failed_save_stays_in_view_until_saving_works(visit, tmp_path):
     def warned():
         for _ in range(2):

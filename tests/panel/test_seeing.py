@@ -5,7 +5,6 @@ import pygame
 import pytest
 
 import mark1
-from mark1.operating.undo import Change
 from mark1.operating.wording import percent, signed
 from mark1.panel.art.colours import AMBER, BLUE
 from mark1.panel.views.retina import cell_centres
@@ -357,7 +356,8 @@ def test_an_answer_comes_with_its_confidence_and_a_new_card(visit):
     gap = snapshot.sums[3] - snapshot.sums[0] - 1
     weights, units = machine.weights.copy(), snapshot.terms(0)
     weights[0, units] = (snapshot.sums[0] + gap) / len(units)
-    controller.operator.alter(Change("a rival"), lambda m: m.set_weights(weights))
+    with controller.operator.altering("a rival") as changed:
+        changed.set_weights(weights)
     visitor.click("NEW CARD")
     visitor.click("UNDO")
     rest(visitor)
@@ -381,3 +381,13 @@ def test_a_card_of_any_class_comes_from_the_keyboard(visit):
     visitor.type("Q")
     visitor.press(pygame.K_RETURN)
     assert visitor.panel.state.dialog.complaint.startswith("Type the name of one class")
+
+
+def test_a_click_on_any_meter_brings_its_knobs_under_the_magnifier(visit):
+    visitor = visit("ABCDEFGH")
+    visitor.draw("E")
+    visitor.click("MAGNIFY")
+    for r_unit in range(8):
+        visitor.click(f"meter {r_unit}")
+        first = visitor.panel.controller.snapshot.terms(r_unit)[0]
+        assert visitor.has(f"knob {r_unit} {first}")

@@ -52,11 +52,11 @@ def _show(controller: Controller, label: str, rng: np.random.Generator) -> Itera
     controller.new_card()
     strokes = _strokes(label, rng)
     for stroke in strokes:
-        controller.pad.begin(tuple(stroke[0]))
+        drawn = controller.pad.begin(tuple(stroke[0]))
         for start, end in pairwise(stroke):
             length = float(np.linalg.norm(end - start))
             for point in np.linspace(start, end, 2 + int(length / PEN_STEP))[1:]:
-                controller.pad.extend(tuple(point))
+                controller.pad.extend(tuple(point), drawn)
                 yield min(length, PEN_STEP) / PEN_SPEED
         yield 0.15
     if not strokes and (controller.work.source or controller.work.drawings):

@@ -113,7 +113,8 @@ class MagnifierView(LargeView):
         ]
 
     def update(self, seconds: float) -> object:
-        if (seen := (self.snapshot, self._page)) != self._seen:
+        seen, shown = (self.snapshot, self._page), [row.r_unit for row in self._rows]
+        if seen != self._seen or (shown and self.selection.r_unit not in shown):
             self._seen, self._rows = seen, self._arrange()
         chosen = self.selection.on_knob and self.selection.potentiometer
         return seen, self.state.motion.left, chosen

@@ -70,8 +70,7 @@ class NameStripView(View):
             ),
         ]
         # UNDO stays where it is when REDO appears, so that it can be pressed again and again.
-        history = controller.operator.history
-        if history.future or controller.pad.has_next_undo(False, history.depth):
+        if controller.operator.history.future or controller.pad.history.future:
             controls.append(Key("redo", redo, "Put it back. (Ctrl+Y)", controller.redo, "REDO"))
         if state.capture.filming:
             tip = "Stop filming, and save the GIF. (F9)"
