@@ -18,7 +18,7 @@ from mark1.operating.pad import Picture
 from mark1.operating.work import Work
 from mark1.stimuli.deck import Deck
 
-SHAKE, SHAKE_1960 = 1.8, 1.5  # photocells
+SHAKE = 1.8  # photocells
 FEWEST_TO_SHAKE = 10  # lit photocells; a sparser card is a pattern, and no handwriting
 
 
@@ -67,8 +67,7 @@ class Cards:
     def shaken(self, machine: Machine, clock: int = 0) -> "Cards":
         """Shift, tilt and bend each card a little, unless the framing is fixed."""
         settings, cells = machine.settings, self.retinas.reshape(-1, CELLS)
-        wanted = SHAKE_1960 if settings.preset == "mark1" else SHAKE
-        reach = max(wanted**2 - settings.shake**2, 0) ** 0.5  # the machine adds its own
+        reach = max(SHAKE**2 - settings.shake**2, 0) ** 0.5  # the machine adds its own
         if settings.framing != "fixed":
             sparse = np.count_nonzero(cells, axis=1) < FEWEST_TO_SHAKE
             moved = speed.for_job(len(cells))(shaken)(cells, reach, settings.seed, clock)
