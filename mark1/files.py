@@ -28,7 +28,7 @@ SIGN_OR_NUMBER = re.compile(r"[-+=@]|[-+][0-9.]+")  # which no spreadsheet takes
 def replacing(path: StrPath) -> Iterator[BinaryIO]:
     """Open a draft beside `path`, which takes its place only once it is complete.
 
-    This replaces any file. For a name that a user gave, use `mark1.outputs.writing`.
+    This replaces any file. For a name that a user gave, use `mark1.outputs.write`.
     """
     with _draft(path) as (draft, target):
         _clear_drafts_once(target.parent)

@@ -1,6 +1,7 @@
 """Writing frames as a GIF that plays in a loop."""
 
 from collections.abc import Sequence
+from io import BytesIO
 
 from PIL import Image
 
@@ -25,13 +26,14 @@ def save_gif(
     palette = strip.quantize(colours, Image.Quantize.FASTOCTREE)
     first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     durations = [round(1000 * each) for each in seconds]
-    with outputs.writing(path, outputs.FILM) as file:
-        first.save(
-            file,
-            "GIF",
-            save_all=True,
-            append_images=rest,
-            duration=durations,
-            loop=0,
-            comment=outputs.FILM.mark,
-        )
+    file = BytesIO()
+    first.save(
+        file,
+        "GIF",
+        save_all=True,
+        append_images=rest,
+        duration=durations,
+        loop=0,
+        comment=outputs.FILM.mark,
+    )
+    outputs.write(path, outputs.FILM, file.getvalue())

@@ -9,9 +9,7 @@ application state.
 import hashlib
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from io import BytesIO
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -50,12 +48,8 @@ WEIGHTS = OutputKind("table of weights", rb"PK|[-\d]", is_table=True)
 WIRING_AND_WEIGHTS = OutputKind("file of wiring and weights", rb"PK", is_table=True)
 
 
-@contextmanager
-def writing(path: StrPath, kind: OutputKind) -> Iterator[BytesIO]:
-    """Give a buffer to fill, and then write it to `path` if the rule allows that."""
-    buffer = BytesIO()
-    yield buffer
-    content = buffer.getvalue()
+def write(path: StrPath, kind: OutputKind, content: bytes) -> None:
+    """Write the content to `path`, if the rule allows that."""
     check(path, kind, content)
     with replacing(path) as file:
         file.write(content)

@@ -125,8 +125,7 @@ def _write(results: list[Result], path: Path, entrant: "Machine | None") -> None
     else:
         rows = ((f, row, a.label, round(a.confidence, 4), _remark(a)) for f, row, a in results)
         table = csv_bytes([("file", "row", "label", "confidence", "note"), *rows])
-    with outputs.writing(path, outputs.ANSWERS) as file:
-        file.write(table)
+    outputs.write(path, outputs.ANSWERS, table)
 
 
 def _tally(results: list[Result], path: Path) -> str:

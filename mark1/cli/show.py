@@ -54,8 +54,7 @@ def show(
         plots.check_target(plot)
         plots.save(learned.draw(machine), plot)
     for path, kind, content in exports:
-        with outputs.writing(path, kind) as file:
-            file.write(content)
+        outputs.write(path, kind, content)
 
     settings = machine.settings.model_dump()
     if as_json:

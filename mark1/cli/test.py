@@ -96,8 +96,7 @@ def _describe(
         retinas, seen = exam.sources[0].retinas[cards], int(exam.seen.sum())
         title = f"{name} on {deck.name}"
         page = of_score(title, machine, retinas, score, files, seen, all_seen=not exam.unseen)
-        with outputs.writing(report, outputs.REPORT) as file:
-            file.write(page.encode(errors="backslashreplace"))
+        outputs.write(report, outputs.REPORT, page.encode(errors="backslashreplace"))
     if as_json:
         return print_json(
             {

@@ -14,7 +14,6 @@ from mark1 import files
 from mark1.errors import Mark1Error
 from mark1.files import StrPath
 from mark1.lab.plan import Plan
-from mark1.lab.results import Row
 from mark1.lab.schema import SaveStage
 
 JOURNAL = "unfinished.jsonl"
@@ -55,9 +54,10 @@ class ResultsFolder:
     def write_json(self, name: str, value: object) -> None:
         self.write(name, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
 
-    def write_csv(self, name: str, columns: Sequence[str], rows: Iterable[Row]) -> None:
-        cells = [columns, *([row.get(column) for column in columns] for row in rows)]
-        self.write(name, files.csv_bytes(cells))
+    def write_csv(
+        self, name: str, columns: Sequence[str], rows: Iterable[Iterable[object]]
+    ) -> None:
+        self.write(name, files.csv_bytes([columns, *rows]))
 
     def begin(self, plan: Plan) -> None:
         """Clear away an earlier run's results, and record what this one is."""

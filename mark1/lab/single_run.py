@@ -1,18 +1,16 @@
 """A run of one machine, and the files that it leaves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
-from pathlib import Path
+from io import BytesIO
 
 import numpy as np
-from numpy.typing import NDArray
 
-from mark1.files import replacing, uninterrupted
+from mark1.files import uninterrupted
 from mark1.lab.folder import ResultsFolder
 from mark1.lab.output import wording
 from mark1.lab.plan import Plan
-from mark1.lab.results import Row, RunSummary
+from mark1.lab.results import RunSummary
 from mark1.lab.schema import SaveStage
 from mark1.lab.stages import HISTORY, StageOutcome, StageRunner, judge
 
@@ -44,7 +42,9 @@ def _keep(plan: Plan, runner: StageRunner, folder: ResultsFolder, done: bool) ->
     outcomes = runner.outcomes
     folder.save("machine.mark1", runner.machine.save)
     if paths := runner.paths():
-        folder.save("potentiometers.npz", partial(_write_paths, *paths))
+        cards, weights = paths
+        np.savez_compressed(file := BytesIO(), cards=cards, weights=weights)
+        folder.write("potentiometers.npz", file.getvalue())
     folder.write_csv("history.csv", HISTORY, (row for one in outcomes for row in one.history()))
     folder.write_csv("confusion.csv", CONFUSION, (row for one in outcomes for row in _answers(one)))
     expectations = [verdict for one in outcomes for verdict in judge(one.stage, one.measures)]
@@ -60,18 +60,12 @@ def _keep(plan: Plan, runner: StageRunner, folder: ResultsFolder, done: bool) ->
     return summary
 
 
-def _write_paths(cards: NDArray[np.int64], weights: NDArray[np.float64], path: Path) -> None:
-    with replacing(path) as file:
-        np.savez_compressed(file, cards=cards, weights=weights)
-
-
-def _answers(outcome: StageOutcome) -> Iterator[Row]:
+def _answers(outcome: StageOutcome) -> Iterator[Sequence[object]]:
     """Yield a row of confusion.csv for each pair of class and answer that occurred."""
     if outcome.score:
         names, counts = [*outcome.score.classes, None], outcome.score.confusion
         for a, b in np.argwhere(counts):
-            cells = outcome.stage.name, names[a], names[b], counts[a, b]
-            yield dict(zip(CONFUSION, cells, strict=True))
+            yield outcome.stage.name, names[a], names[b], counts[a, b]
 
 
 def _obstacles(outcomes: list[StageOutcome]) -> list[str]:

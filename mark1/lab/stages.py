@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mark1.lab import formulas, solver
 from mark1.lab.cards import DataFiles, ShownCards, already_seen, deal, originals
-from mark1.lab.results import Measures, Row, Verdict
+from mark1.lab.results import Measures, Verdict
 from mark1.lab.schema import (
     ProbeStage,
     SettingStage,
@@ -55,11 +55,11 @@ class StageOutcome:
     shown: int = 0  # cards, in training
     watched: list[float] = field(default_factory=list)
 
-    def history(self) -> Iterator[Row]:
+    def history(self) -> Iterator[tuple[object, ...]]:
         """Yield a row of history.csv for each pass."""
         passes = zip_longest(self.report.history if self.report else [], self.watched)
         for number, (one, watched) in enumerate(passes, 1):
-            yield dict(zip(HISTORY, (self.stage.name, number, *one, watched), strict=True))
+            yield self.stage.name, number, *one, watched
 
 
 @dataclass

@@ -115,7 +115,8 @@ def _write(
     }
     measures = dict.fromkeys(name for stage in file.stages for name in stage.measures)
     axes = [axis.name for axis in file.axes]
-    folder.write_csv("sweep.csv", ["point", *axes, "seed", "stage", *measures, "error"], rows)
+    columns = ["point", *axes, "seed", "stage", *measures, "error"]
+    folder.write_csv("sweep.csv", columns, (map(row.get, columns) for row in rows))
     folder.write_json("results.json", summary)
     figure = charts.sweep(file.title, graphs, wording.method(summary))
     folder.write("plot.png", plots.encoded(figure, "png"))

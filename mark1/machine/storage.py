@@ -68,12 +68,8 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
     arrays["positions"] = np.ascontiguousarray(state.pots.positions.T)
     arrays["slack"] = np.ascontiguousarray(state.pots.slack.T) if len(state.pots.slack) else None
     arrays |= {"knocked_out": state.knocked_out, "seen": state.seen.in_order}
-    with (
-        outputs.writing(path, outputs.MACHINE)
-        if isinstance(path, str | PathLike)
-        else nullcontext(path) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
+    file = BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         # Members opened this way carry no date, so equal machines give equal files. The header
         # comes first, which is how outputs.py knows a saved machine.
         with archive.open(HEADER, "w") as member:
@@ -82,6 +78,10 @@ def write(state: State, path: StrPath | IO[bytes]) -> None:
             if array is not None:
                 with archive.open(f"{name}.npy", "w") as member:
                     np.save(member, array, allow_pickle=False)
+    if isinstance(path, str | PathLike):
+        outputs.write(path, outputs.MACHINE, file.getvalue())
+    else:
+        path.write(file.getvalue())
 
 
 def read(path: StrPath | IO[bytes]) -> State:

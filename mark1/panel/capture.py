@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 
 import pygame
@@ -26,8 +27,8 @@ def still(surface: pygame.Surface, path: Path) -> None:
     """Save the surface as a PNG, marked as a screenshot."""
     metadata = PngInfo()
     metadata.add_text("Software", outputs.SCREENSHOT.mark)
-    with outputs.writing(path, outputs.SCREENSHOT) as file:
-        as_image(surface).save(file, "PNG", pnginfo=metadata)
+    as_image(surface).save(file := BytesIO(), "PNG", pnginfo=metadata)
+    outputs.write(path, outputs.SCREENSHOT, file.getvalue())
 
 
 class Film:

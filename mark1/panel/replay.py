@@ -3,13 +3,12 @@
 Training always ends the same, so nothing has to be noted as it goes, and its length is known.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
 from mark1.gif import save_gif
 from mark1.machine.machine import Machine
@@ -40,48 +39,41 @@ class Episode(NamedTuple):
 
 def film(path: Path, episodes: Sequence[Episode], advance: Callable[[int], object]) -> None:
     """Write a GIF of the episodes. `advance` is told how many more cards have been shown again."""
-    replay = Replay(episodes[0].before, advance)
+    panel = Panel(Controller(Operator(episodes[0].before)), SIZE)
+    controller, frames, seconds = panel.controller, [], []
     trainings = sum(episode.cards is not None for episode in episodes)
     for episode in episodes:
-        replay.play(episode, max(1, FRAMES // max(trainings, 1)))
-    save_gif(path, replay.frames, replay.seconds)
+        shots = _shots(controller, episode, max(1, FRAMES // max(trainings, 1)), advance)
+        for work, line, held in shots:
+            controller.operator.work = work
+            controller.refresh()
+            controller.say(line)
+            panel.scene.draw(held)
+            frames.append(as_image(panel.surface))
+            seconds.append(held)
+    save_gif(path, frames, seconds)
 
 
-class Replay:
-    def __init__(self, machine: Machine, advance: Callable[[int], object]) -> None:
-        self.panel = Panel(Controller(Operator(machine)), SIZE)
-        self.frames: list[Image.Image] = []
-        self.seconds: list[float] = []
-        self._advance = advance
-
-    def play(self, episode: Episode, frames: int) -> None:
-        controller, before = self.panel.controller, episode.before
-        work = replace(
-            controller.work, machine=before, source=episode.deck or controller.work.source
-        )
-        total, done = episode.after.presentations - before.presentations, 0
-        if episode.cards and total:
-            run = Run(Act.DECK, work, episode.cards, total, episode.shuffle)
-            controller.start_or_pause()
-            for stop in _stops(total, frames):
-                step = run.advance(work, stop - done)
-                work, controller.card, done = step.after, step.card, stop
-                self._advance(step.cards)
-                line = f"Card {done:,} of {total:,}, in pass {(done - 1) // len(run.cards) + 1}."
-                self._take(work, line, FRAME_SECONDS)
-            controller.start_or_pause()
-        else:
-            work = replace(work, machine=episode.after)
-        self._take(work, episode.ending, HELD_SECONDS)
-
-    def _take(self, work: Work, line: str, seconds: float) -> None:
-        controller = self.panel.controller
-        controller.operator.work = work
-        controller.refresh()
-        controller.say(line)
-        self.panel.scene.draw(seconds)
-        self.frames.append(as_image(self.panel.surface))
-        self.seconds.append(seconds)
+def _shots(
+    controller: Controller, episode: Episode, frames: int, advance: Callable[[int], object]
+) -> Iterator[tuple[Work, str, float]]:
+    """Yield each frame's work, its line, and the seconds for which it is held."""
+    before = episode.before
+    work = replace(controller.work, machine=before, source=episode.deck or controller.work.source)
+    total, done = episode.after.presentations - before.presentations, 0
+    if episode.cards and total:
+        run = Run(Act.DECK, work, episode.cards, total, episode.shuffle)
+        controller.start_or_pause()
+        for stop in _stops(total, frames):
+            step = run.advance(work, stop - done)
+            work, controller.card, done = step.after, step.card, stop
+            advance(step.cards)
+            line = f"Card {done:,} of {total:,}, in pass {(done - 1) // len(run.cards) + 1}."
+            yield work, line, FRAME_SECONDS
+        controller.start_or_pause()
+    else:
+        work = replace(work, machine=episode.after)
+    yield work, episode.ending, HELD_SECONDS
 
 
 def _stops(cards: int, frames: int) -> list[int]:

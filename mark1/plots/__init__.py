@@ -162,9 +162,7 @@ def check_target(path: StrPath, formats: Sequence[str] = FORMATS) -> str:
 
 def save(figure: Figure, path: StrPath) -> None:
     """Write a PNG, SVG or PDF, as the name's ending says."""
-    ending = check_target(path)
-    with outputs.writing(path, outputs.PLOT) as file:
-        file.write(encoded(figure, ending))
+    outputs.write(path, outputs.PLOT, encoded(figure, check_target(path)))
 
 
 def png(figure: Figure) -> bytes:

@@ -6,6 +6,7 @@ from PIL import Image
 
 import mark1
 from mark1.panel import replay
+from mark1.panel.scene import Scene
 
 BARS = "[[stage]]\ntrain = 'bars'\n"
 
@@ -13,15 +14,15 @@ BARS = "[[stage]]\ntrain = 'bars'\n"
 @pytest.fixture
 def filmed(monkeypatch):
     """The machine that the panel shows in each frame of a short film."""
-    machines, take = [], replay.Replay._take
+    machines, draw = [], Scene.draw
 
     def noted(self, *arguments):
-        take(self, *arguments)
-        machines.append(self.panel.controller.machine)
+        draw(self, *arguments)
+        machines.append(self.state.controller.machine)
 
     monkeypatch.setattr(replay, "FRAMES", 4)
     monkeypatch.setattr(replay, "SIZE", (640, 360))
-    monkeypatch.setattr(replay.Replay, "_take", noted)
+    monkeypatch.setattr(Scene, "draw", noted)
     monkeypatch.setattr("mark1.plots.StyledFigure.savefig", lambda *_, **__: None)
     return machines
 

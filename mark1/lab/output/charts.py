@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from mark1 import plots
 from mark1.lab.output import wording
+from mark1.lab.output.samples import evenly
 from mark1.lab.output.tables import MOST_GRAPHS, Graph, Series
 from mark1.lab.schema import SHARES, YES_OR_NO, PublishedSection
 from mark1.lab.stages import StageOutcome, StageRunner
@@ -277,7 +278,7 @@ def paths(runner: StageRunner) -> Figure | None:
     machine = runner.machine
     wired = np.flatnonzero(machine.wired)
     ranked = wired[machine.weights.flat[wired].argsort()]
-    picked = ranked[np.unique(np.linspace(0, len(ranked) - 1, MOST_PATHS).round().astype(int))]
+    picked = ranked[evenly(len(ranked), MOST_PATHS)]
     values = samples.reshape(len(cards), -1)[:, picked]
     with plots.figure(9, 4) as figure:
         axes = figure.subplots()

@@ -141,8 +141,7 @@ def _test(
 ) -> dict[str, object]:
     """Gather what score.html shows: a confusion matrix, and a sample of the misread cards."""
     names, wrong, misread = [*score.classes, "none"], score.misread, []
-    shown = min(len(wrong), MOST_MISREAD)
-    for card in wrong[np.arange(shown) * len(wrong) // max(shown, 1)].tolist():  # decks are sorted
+    for card in wrong[samples.evenly(len(wrong), MOST_MISREAD)].tolist():  # decks are sorted
         seen = retina.expose(retinas[card].reshape(1, -1), settings, card, False)
         picture = _retina_png(seen)
         file = "" if files is None else files[card]

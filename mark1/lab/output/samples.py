@@ -18,11 +18,11 @@ CARDS = 12  # in a row
 def of_plan(plan: Plan) -> Iterator[tuple[str, ShownCards]]:
     """Yield a caption and some cards of the first seed, for stages whose cards look different."""
     rows = list(_different_showings(plan).items())
-    for row in _evenly(len(rows), ROWS):
+    for row in evenly(len(rows), ROWS):
         caption, (stage, settings) = rows[row]
         retinas, labels = deal(stage, settings, plan.inputs.data)
         by_class = np.argsort(labels, kind="stable")
-        cards = by_class[_evenly(len(labels), CARDS)]
+        cards = by_class[evenly(len(labels), CARDS)]
         is_training = stage.kind == "train"
         cells = retina.expose(retinas[cards].reshape(-1, CELLS), settings, 0, is_training)
         yield caption, ShownCards(cells, labels[cards])
@@ -47,6 +47,6 @@ def _different_showings(plan: Plan) -> dict[str, tuple[ShowingStage, Settings]]:
     return found
 
 
-def _evenly(count: int, most: int) -> list[int]:
+def evenly(count: int, most: int) -> list[int]:
     """Return up to `most` evenly spaced numbers below `count`."""
     return [round(place) for place in np.linspace(0, count - 1, min(count, most))]

@@ -2,13 +2,12 @@
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TypeVarTuple
 
 import numpy as np
 import pygame
-from numpy.typing import NDArray
 
 from mark1.geometry import Point
 from mark1.panel.art.colours import BLACK, IVORY, Colour
@@ -73,8 +72,18 @@ class Canvas:
         self._place(pygame.transform.rotozoom(sprite, -math.degrees(angle), 1), centre, MIDDLE)
 
     def scatter(
-        self, sprites: Sequence[pygame.Surface], which: NDArray[np.intp], centres: Field
+        self,
+        centres: Field,
+        values: Field,
+        painter: Callable[[float, *Look, float], Sprite],
+        *look: *Look,
     ) -> None:
+        """Put a sprite at each centre. That centre's value is the painter's last argument."""
+        kinds, which = np.unique(values, return_inverse=True)
+        sprites = [self.sprite(painter, *look, value) for value in kinds.tolist()]
+        self._put_many(sprites, which, centres)
+
+    def _put_many(self, sprites: list[pygame.Surface], which: Field, centres: Field) -> None:
         """Put many sprites of one size at once. `which` has the sprite's number for each centre."""
         if not len(centres):
             return
@@ -88,7 +97,7 @@ class Canvas:
         self, centres: Field, painter: Callable[[float, *Look], Sprite], *look: *Look
     ) -> None:
         """Put the same sprite in many places."""
-        self.scatter([self.sprite(painter, *look)], np.zeros(len(centres), int), centres)
+        self._put_many([self.sprite(painter, *look)], np.zeros(len(centres), int), centres)
 
     def frame(self, box: Box, sprite: pygame.Surface, overhang: float = 0) -> None:
         """Stretch a small square sprite over a box of any size, keeping its corners as they are."""

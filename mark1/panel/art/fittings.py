@@ -93,7 +93,7 @@ def pot(scale: float, glow: float) -> Sprite:
     return sprite
 
 
-def pointer(scale: float, turn: float, lit: bool) -> Sprite:
+def pointer(scale: float, lit: bool, turn: float) -> Sprite:
     """Paint a potentiometer's index line and its track, at `turn` of the way to a stop."""
     sprite = Sprite(scale, POT + 4)
     colour = AMBER if turn > 0 else BLUE

@@ -12,7 +12,7 @@ from mark1.panel.controls import Control, pager
 from mark1.panel.motion import to_turn
 from mark1.panel.views.knobs import Knobs, knob_grid
 from mark1.panel.views.magnifier import MagnifierView
-from mark1.panel.views.view import GLOWS, Filaments, View
+from mark1.panel.views.view import Filaments, View
 
 ANGLES = 70  # pointer positions on either side of the middle
 
@@ -56,7 +56,7 @@ class BayView(View):
         knobs.stamp(grid.centres[: len(self.selection.units)], fittings.pot, 0.0)
         for way in range(-ANGLES, ANGLES + 1):  # paint them now, and not in the middle of a run
             for lit in (False, True):
-                knobs.sprite(fittings.pointer, way / ANGLES, lit)
+                knobs.sprite(fittings.pointer, lit, way / ANGLES)
 
     def controls(self) -> list[Control]:
         return [
@@ -94,21 +94,15 @@ class BayView(View):
         line = self._line.trim(right=self._pagers_width())
         canvas.label(self._caption, line, 13, IVORY if self._marks.any() else DIM, RIGHT)
         canvas, selection = canvas.zoomed(self._grid.zoom), self.selection
-        units, levels = selection.units, [glow / GLOWS for glow in range(GLOWS + 1)]
+        units = selection.units
         centres = self._grid.centres[: len(units)]
         for up, glows in enumerate(self._motor_glows):
-            lights = [canvas.sprite(fittings.motor, bool(up), level) for level in levels]
-            canvas.scatter(lights, glows[glows > 0], centres[glows > 0])
-        caps = [canvas.sprite(fittings.pot, level) for level in levels]
+            canvas.scatter(centres[glows > 0], glows[glows > 0], fittings.motor, bool(up))
         glowing = (self._glows > 0) | self._motor_glows.any(axis=0)  # the dark ones are engraved
-        canvas.scatter(caps, self._glows[glowing], centres[glowing])
-        # A pointer's angle and whether it is lit are packed into one number, to find the kinds.
-        looks, which = np.unique(self._angles * 2 + (self._glows > 2), return_inverse=True)
-        pointers = [
-            canvas.sprite(fittings.pointer, look // 2 / ANGLES, bool(look % 2))
-            for look in looks.tolist()
-        ]
-        canvas.scatter(pointers, which, centres)
+        canvas.scatter(centres[glowing], self._glows[glowing], fittings.pot)
+        for lit in False, True:
+            these = (self._glows > 0.25) == lit
+            canvas.scatter(centres[these], self._angles[these] / ANGLES, fittings.pointer, lit)
         self._draw_oddities(canvas, centres)
         if selection.cell is None and "plugboard" in self.layout.plates:  # which shows that knob
             chosen = centres[min(selection.slot, len(units) - 1)]
@@ -127,8 +121,7 @@ class BayView(View):
         if machine.settings.stuck_motors or machine.settings.motor_spread:
             speeds = machine.potentiometers.motor_speeds[self.selection.units, owners] / FULL_SPEED
             stuck, slow = speeds == 0, (speeds > 0) & bool(machine.settings.motor_spread)
-            bars = [canvas.sprite(faults.speed_bar, tenths / 10) for tenths in range(11)]
-            canvas.scatter(bars, np.rint(10 * speeds[slow]).astype(int), centres[slow])
+            canvas.scatter(centres[slow], speeds[slow].round(1), faults.speed_bar)
             canvas.stamp(centres[stuck], faults.seized)
         for slot in np.flatnonzero(owners != self.selection.runs):
             at, name = centres[slot] + 7 * self._grid.zoom, response_name(machine, owners[slot])

@@ -141,7 +141,7 @@ class MagnifierView(LargeView):
         turn = float(to_turn(snapshot.machine, value + self.state.motion.behind(*which)))
         centre, colour = (box.centre[0], box.centre[1] - 7), AMBER if turned > 0 else BLUE
         large.put(centre, fittings.pot, 1.0 if counted else 0.25)
-        large.put(centre, fittings.pointer, round(turn * 70) / 70, counted)
+        large.put(centre, fittings.pointer, counted, round(turn * 70) / 70)
         lines = [signed(value)]
         if turned:
             length = math.copysign(round(1 - self.state.motion.left, 1), turned)

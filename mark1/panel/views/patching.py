@@ -178,7 +178,7 @@ class PatchingView(LargeView):
         snapshot, retina = self.snapshot, self._sockets.box
         r_unit, unit = self.selection.potentiometer
         own = snapshot.machine.plugboard.wires_of(unit)
-        draw_lamps(canvas, retina, snapshot.cells * 2)
+        draw_lamps(canvas, retina, snapshot.cells * 0.25)
         draw_faults(canvas, retina, snapshot)
         wires.draw(canvas, retina, self._jacks, own, snapshot.cells)
         if (cell := self._sockets.cell) is not None:

@@ -55,7 +55,7 @@ class PlugboardView(View):
         return snapshot.cells.tobytes(), self.selection.cell, chosen, unit
 
     def draw(self, canvas: Canvas) -> None:
-        draw_lamps(canvas, self._retina, self.snapshot.cells * 3)
+        draw_lamps(canvas, self._retina, self.snapshot.cells * 0.375)
         if self.selection.cell is None:
             self._unit(canvas)
         else:

@@ -13,7 +13,7 @@ from mark1.panel.controls import DARK, Control, Hotspot, Key
 from mark1.panel.dialogs.classes import ask_for_classes
 from mark1.panel.layout import Box
 from mark1.panel.views.stations import Station, arrange, lamp_marks
-from mark1.panel.views.view import GLOWS, Filaments, View
+from mark1.panel.views.view import Filaments, View
 
 PUSHES = ("down", -1, MINUS), ("up", 1, "+")
 STIFFNESS, DAMPING = 170.0, 15.0  # of a needle: it overshoots a little, once
@@ -130,7 +130,7 @@ class ResponsesView(View):
         machine = self.machine
         marks = lamp_marks([response_name(machine, r_unit) for r_unit in range(machine.r_units)])
         for r_unit, (_, dial, lamp, _) in enumerate(self._places[0]):
-            glow = self._glows[r_unit] / GLOWS
+            glow = self._glows[r_unit]
             meter(
                 canvas, dial, round(self.needles[r_unit] * 400) / 400, self._figures.get(r_unit, "")
             )

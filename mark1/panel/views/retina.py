@@ -16,7 +16,7 @@ from mark1.panel.art.colours import AMBER, BLUE, DIM, GLASS, WHITE
 from mark1.panel.controls import Control, Key
 from mark1.panel.layout import Box
 from mark1.panel.selection import Selection
-from mark1.panel.views.view import GLOWS, Filaments, View
+from mark1.panel.views.view import Filaments, View
 
 SHADES = 8  # of amber and of blue, for WHY
 
@@ -43,10 +43,9 @@ def draw_faults(canvas: Canvas, box: Box, snapshot: Snapshot) -> None:
         canvas.stamp(cell_centres(box)[cells], painter, box.w / SIDE)
 
 
-def draw_lamps(canvas: Canvas, box: Box, glows: NDArray[np.intp]) -> None:
+def draw_lamps(canvas: Canvas, box: Box, glows: NDArray[np.floating]) -> None:
     """Draw lit lamps over the dark ones that `draw_sockets` left."""
-    bulbs = [canvas.sprite(fittings.bulb, box.w / SIDE, glow / GLOWS) for glow in range(GLOWS + 1)]
-    canvas.scatter(bulbs, glows[glows > 0], cell_centres(box)[glows > 0])
+    canvas.scatter(cell_centres(box)[glows > 0], glows[glows > 0], fittings.bulb, box.w / SIDE)
 
 
 def draw_sockets(canvas: Canvas, box: Box) -> None:
@@ -127,11 +126,11 @@ class RetinaView(View):
 
     def _draw_why(self, canvas: Canvas, owed: NDArray[np.float64]) -> None:
         box, snapshot, classes = self.layout.photocells, self.snapshot, self.controller.work.classes
-        shades = np.linspace(-1, 1, 2 * SHADES + 1)
+        shades = np.rint(SHADES * owed / (abs(owed).max() or 1))[snapshot.cells] / SHADES
         shades = np.sign(shades) * abs(shades) ** 0.7
-        bulbs = [canvas.sprite(fittings.signed_bulb, box.w / SIDE, shade) for shade in shades]
-        which = np.rint(SHADES * owed / (abs(owed).max() or 1)).astype(int) + SHADES
-        canvas.scatter(bulbs, which[snapshot.cells], cell_centres(box)[snapshot.cells])
+        canvas.scatter(
+            cell_centres(box)[snapshot.cells], shades, fittings.signed_bulb, box.w / SIDE
+        )
         legend = Box(box.x, box.bottom + 11, box.w, 18).inset(6, 0).row(box.w * 0.33, 0)
         texts = (
             f"for {classes[snapshot.answer]}",

@@ -119,10 +119,10 @@ class Filaments:
         self._heat: NDArray[np.float64] = np.zeros(0)
         self._fade = fade
 
-    def follow(self, lit: NDArray[np.bool_], seconds: float) -> NDArray[np.intp]:
-        """Return each lamp's glow, from 0 to GLOWS."""
+    def follow(self, lit: NDArray[np.bool_], seconds: float) -> NDArray[np.float64]:
+        """Return each lamp's glow, from 0 to 1."""
         if self._heat.shape != lit.shape:
             self._heat = np.zeros(lit.shape)
         lag = np.where(lit, math.exp(-seconds / 0.03), math.exp(-seconds / self._fade))
         self._heat = lit + (self._heat - lit) * lag
-        return np.rint(self._heat * GLOWS).astype(np.intp)
+        return np.rint(self._heat * GLOWS) / GLOWS
