@@ -68,6 +68,18 @@ def test_the_plain_and_the_compiled_forms_agree(machine):
     assert all(map(np.array_equal, *results))
 
 
+@pytest.mark.parametrize("levels", [2, 4, 5])
+@pytest.mark.parametrize("source_sets", ["shared", "disjoint"])
+def test_leaking_wipers_add_nothing_to_the_sums_but_their_weights(levels, source_sets):
+    retinas, labels = blots("ABC", 20)
+    flaws = {"levels": levels, "decay": 0.01, "source_sets": source_sets}
+    machine = mark1.Machine("ABC", "wide", a_units=100, travel=6, **flaws)
+    with running("compiled"):
+        machine.train(retinas, labels, epochs=1)
+        sums = machine.read(retinas).sums
+    assert np.array_equal(sums, machine.activations(retinas) @ machine.weights.T)
+
+
 def test_more_a_units_than_16_bits_can_number():
     retinas, labels = blots("AB", 4)
     machine = mark1.Machine("AB", "wide", a_units=2**16 + 1)

@@ -156,8 +156,11 @@ def _plain_pulse_each(*_: Any) -> None:
 
 
 def _leak_each(pots: Any, _a_units: Any, _r_units: Any, rounding: float) -> None:
-    """Run the plain `leak` for every knob. The tables have one width, so each is one long row."""
-    for place in range(pots.positions.size):
+    """Run the plain `leak` for every knob. The tables have one width, so each is one long row.
+
+    The extra row is left out, since its wipers must stay at 0, where there may be no level.
+    """
+    for place in range(pots.positions.size - pots.positions.shape[1]):
         _plain_leak(pots, 0, np.uint64(place), rounding)
 
 

@@ -49,14 +49,12 @@ class Emitter(NamedTuple):
         return self.builder.bitcast(self.builder.gep(data, [index.value]), of.as_pointer())
 
     def cast(self, given: Operand, wanted: Vector) -> Any:
-        """Convert a vector to narrower or wider numbers, or put one number into every lane."""
+        """Convert a vector to wider numbers, or put one number into every lane."""
         builder, kind = self.builder, self.context.get_value_type(wanted)
         if not isinstance(given.kind, Vector):
             lane = self.context.cast(builder, given.value, given.kind, wanted.dtype)
             first = builder.insert_element(kind(None), lane, I32(0))
             return builder.shuffle_vector(first, first, ir.VectorType(I32, wanted.lanes)(None))
-        if given.kind.dtype.bitwidth > wanted.dtype.bitwidth:
-            return builder.trunc(given.value, kind)
         return (builder.sext if given.kind.dtype.signed else builder.zext)(given.value, kind)
 
 
@@ -98,9 +96,8 @@ def load(emit: Emitter, array: Operand, index: Operand, _lanes: Operand) -> Any:
 
 @operation(types.void)
 def store(emit: Emitter, array: Operand, index: Operand, vector: Operand) -> None:
-    """Write a vector into an array, from an index on."""
-    value = emit.cast(vector, Vector(array.kind.dtype, vector.kind.lanes))
-    emit.builder.store(value, emit.address(array, index, value.type), align=1)
+    """Write a vector into an array of the same type, from an index on."""
+    emit.builder.store(vector.value, emit.address(array, index, vector.value.type), align=1)
 
 
 @operation(_vector_of)
