@@ -39,6 +39,10 @@ def with_polarity(pictures: Any, ink: Polarity | None) -> tuple[Any, Polarity | 
     shown = polarity.consensus(sample_votes(pictures))
     if ink == shown or ink not in ("dark", "light"):
         return pictures, ink or shown
+    if pictures.shape[3:] in ((2,), (4,)):  # the last channel is opacity, and no tone
+        if np.ptp(pictures[..., -1]):
+            return pictures, ink
+        pictures = pictures[..., :-1]
     levels = pictures.astype(np.float32)
     if ink == "light":
         levels = -levels

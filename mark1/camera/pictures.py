@@ -16,6 +16,8 @@ from mark1.hardware.settings import SIDE
 
 Source = str | zipfile.Path | bytes
 
+NARROWEST = 8  # pixels, for one picture in colour: (N, 5, 3) is a stack of small glyphs
+
 
 @dataclass(frozen=True)
 class PictureFile(os.PathLike[str]):
@@ -83,7 +85,7 @@ def several(pictures: Any) -> Any:
     shape = as_array(pictures, "the picture").shape
     if sum(length > 1 for length in shape) <= 2 and pictures.size:
         _refuse_flat_rows(np.atleast_2d(pictures.squeeze()), shape)
-    if len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4 < shape[1]):
+    if len(shape) == 2 or (len(shape) == 3 and shape[2] <= 4 and shape[1] >= NARROWEST):
         return pictures[None]
     if len(shape) not in (3, 4):
         raise Mark1Error(f"pictures have shape {shape}, not (cards, height, width[, colours])")

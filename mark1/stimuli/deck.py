@@ -90,9 +90,11 @@ class Deck:
 
     def __add__(self, other: "Deck") -> "Deck":
         """Make one deck of the cards of both."""
+        # In one array, a few cards of the other tone would be outvoted.
+        theirs = other.pictures if self.ink == other.ink else list(other.pictures)
         return Deck(
             f"{self.name} + {other.name}",
-            pooled([self.pictures, other.pictures]),
+            pooled([self.pictures, theirs]),
             np.concatenate([self.labels, other.labels]),
             list(dict.fromkeys([*self.classes, *other.classes])),
             self.framing or other.framing,

@@ -53,6 +53,10 @@ class Stored(NamedTuple):
         """Its words without its numbers, which the pieces of one array share."""
         return frozenset(word for word in self.words if not word.isdigit())
 
+    @property
+    def numbers(self) -> frozenset[str]:
+        return self.words - self.kind
+
 
 def parts_of(files: list[File], nearby: list[File], given: File | None, name: str) -> Parts:
     """Sort the arrays of pictures in these files into parts, if there are any.
@@ -64,7 +68,8 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
         return {}
     asked = bool(given or (name and pictures[0].key))
     if given:
-        held = _stored_in([given]) or [_as_labels(given)]
+        is_binary = given.suffix == ".parquet" or binary.shapes(given)
+        held = _stored_in([given]) if is_binary else [_as_labels(given)]
     elif len(held) == 1:
         held += _stored_in([file for file in nearby if _names_labels(file.stem)])
     labels = [one for one in held if one.holds_labels and words(name) <= words(one.key)]
@@ -75,7 +80,10 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
 
     def cards(one: Stored) -> RawCards:
         found = _pictures(one, name)
-        if (asked or found.labels is None) and (mate := _labels_for(one, labels, asked)):
+        # Labels that are numbered as another piece is belong to that piece.
+        taken = {other.numbers for other in pictures if other.kind == one.kind} - {one.numbers}
+        free = [mate for mate in labels if mate.numbers not in taken]
+        if (asked or found.labels is None) and (mate := _labels_for(one, free, asked)):
             where = f"the array {mate.key}" if mate.file == one.file else mate.file.name
             found = with_labels(found, mate.read(), where, one.file)
         return sideways.put_right(found, one.file, nearby)
@@ -101,10 +109,11 @@ def _stored_in(files: list[File], alone: bool = False) -> list[Stored]:
             found += _arrays(file, shapes)
         else:
             with suppress(Mark1Error):  # it may be anything
-                if start := text.find_start(file, is_card):
-                    found.append(Stored(file, "", partial(text.read, file, *start)))
-                elif _names_labels(file.stem):
+                start, named = text.find_start(file, is_card), _names_labels(file.stem)
+                if named and (not start or text.may_be_labels(file)):
                     found.append(_as_labels(file))
+                elif start:
+                    found.append(Stored(file, "", partial(text.read, file, *start)))
     # MNIST's files often come under two spellings.
     unique = {one.words if "ubyte" in one.path else one.path: one for one in found}
     return list(unique.values())

@@ -9,14 +9,17 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
+
 from mark1.errors import Mark1Error, some, within
 from mark1.stimuli.readers import cells, files
 from mark1.stimuli.readers.files import File
 from mark1.stimuli.readers.formats import text
 from mark1.stimuli.readers.parts import part_named
-from mark1.stimuli.readers.table import WIDEST, Column, Table, labels_in
+from mark1.stimuli.readers.table import LABEL_HEADS, WIDEST, Column, Table, labels_in, plain
 
-ID_HEAD = re.compile(r"(?i)id$|image|img|file|name")
+NAME_HEAD = re.compile(r"(?i)image|img|file|name")
+INDEX_HEAD = re.compile(r"(index|unnamed).*|")  # pandas's numbers for its rows, in any order
 TABLES = re.compile(r"(?i)\.([ct]sv|jsonl)|(train|test|val|label).*\.txt")  # others may be notes
 
 Finder = Callable[[str], list[File]]  # returns the pictures that a cell may mean
@@ -47,8 +50,9 @@ def read(tables: list[File], pictures: list[File], asked: str, root: Path | None
         naming = [one for one in table.columns if _names_some(one, find)]
         are_answers = any(one.head == "confidence" for one in table.columns)  # of `classify`
         if naming and (asked or not are_answers):
+            names = max(naming, key=partial(_likeness_to_names, table))
             with within(file):
-                _enter(listing, file, table, max(naming, key=_likeness_to_names), find, asked)
+                _enter(listing, file, table, names, find, asked)
     return listing
 
 
@@ -113,9 +117,17 @@ def _names_some(column: Column, find: Finder) -> bool:
     return any(counts) if column.names_pictures else median(counts) == 1
 
 
-def _likeness_to_names(column: Column) -> tuple[bool, ...]:
-    """Rank a column by its suffixes, and then its head. Row numbers may pass for ids too."""
-    return column.names_pictures, bool(ID_HEAD.match(column.head)), bool(column.head)
+def _likeness_to_names(table: Table, column: Column) -> tuple[bool, ...]:
+    """Rank a column by its suffixes, then by its order, and then by its head.
+
+    A count of the rows may fit numbered pictures too, so ids in an order of their own beat it.
+    """
+    head = plain(column.head)
+    may_be_labels = head in LABEL_HEADS or len(table.columns) < 3
+    may_be_ids = not (may_be_labels or INDEX_HEAD.fullmatch(head))
+    is_distinct = len(set(column.cells)) == len(column.cells)
+    own_order = may_be_ids and is_distinct and bool((np.diff(column.numbers) != 1).any())
+    return column.names_pictures, own_order, bool(NAME_HEAD.match(head)), head == "id", may_be_ids
 
 
 def _find(

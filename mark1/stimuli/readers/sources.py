@@ -53,7 +53,10 @@ def of_path(path: Path, option: str = "") -> Parts:
 def of_object(source: Any, labels: Any) -> RawCards:
     """Read a DataFrame, an array or a list. `labels` are the labels, or name a column."""
     if hasattr(source, "columns"):  # of pandas or polars
-        columns = [Column(str(head), source[head].to_numpy()) for head in source.columns]
+        pairs = ((head, source[head]) for head in source.columns)
+        if hasattr(source, "items"):  # in pandas, two columns may have one head
+            pairs = source.items()
+        columns = [Column(str(head), series.to_numpy()) for head, series in pairs]
         asked, labels = (labels, None) if isinstance(labels, str) else ("", labels)
         found = cards_in(Table(IN_MEMORY, columns), asked)
     elif isinstance(source, Sequence) or hasattr(source, "__array__"):

@@ -128,7 +128,8 @@ def _pixel_columns(columns: list[Column], asked: str) -> list[Column]:
     if 2 * len(pixels) < len(forms):  # each has a name of its own, which may be Y after X
         named = [one for one in forms if not one.counts_rows]
         return [one for one in named if len(one.head) == 1 or plain(one.head) not in LABEL_HEADS]
-    if usual.count("#") == 1:  # two numbers could be row and column in either order
+    # Two numbers could be row and column in either order, and a repeated head could be the label's.
+    if usual.count("#") == 1 and len({one.head for one in pixels}) == len(pixels):
         pixels.sort(key=lambda one: in_order(one.head))
     return pixels
 

@@ -285,3 +285,60 @@ def test_the_lines_that_convert_another_format_work(name, save, tmp_path):
     advice, code = str(refusal.value).split(". In Python: ")
     exec(code, {})
     assert_is_the_sample(load_deck(advice.partition("converted to ")[2]))
+
+
+@pytest.mark.parametrize("between", ", ")
+@pytest.mark.parametrize("classes", [10, 16, 26, 36])
+@pytest.mark.parametrize("headed", [False, True])
+def test_one_hot_labels_as_text_of_any_width(classes, between, headed, tmp_path):
+    head = between.join(map(str, range(classes))) if headed else ""
+    rows = text(np.eye(classes)[Y], between=between, head=head, form="%.18e")
+    folder = saved(tmp_path, {"X.npy": X, "y.csv": rows})
+    assert_is_the_sample(load_deck(folder))
+    answers = (folder / "y.csv").rename(folder / "answers.csv")
+    assert_is_the_sample(load_deck(folder / "X.npy", labels=answers))
+
+
+@pytest.mark.parametrize("between", ", ")
+def test_labels_on_one_line(between, tmp_path):
+    files = {"X.npy": X, "y.csv": text(Y[None], between=between)}
+    assert_is_the_sample(load_deck(saved(tmp_path, files)))
+
+
+def test_a_piece_without_labels_does_not_borrow_anothers(tmp_path):
+    files = {"images_0.npy": X[:15], "images_1.npy": X[15:], "labels_0.npy": Y[:15]}
+    with pytest.raises(Mark1Error, match="has no labels"):
+        load_deck(saved(tmp_path, files))
+    assert_is_the_sample(load_deck(saved(tmp_path, {"labels_1.npy": Y[15:]})))
+
+
+@pytest.mark.parametrize("parts", [(Y, X), (X, Y)], ids=["labels first", "labels last"])
+def test_frames_that_pandas_has_joined_side_by_side(parts, tmp_path):
+    frame = pd.concat(map(pd.DataFrame, parts), axis=1)
+    assert_is_the_sample(load_deck(frame))
+    for _ in range(2):  # on reading it again, pandas calls the second column 0 "0.1"
+        frame.to_csv(path := tmp_path / "a.csv", index=False)
+        assert_is_the_sample(load_deck(path))
+        frame = pd.read_csv(path)
+
+
+@pytest.mark.parametrize("shape", [(5, 3), (6, 4), (7, 4)])
+def test_narrow_glyphs_are_not_taken_for_one_picture_in_colour(shape):
+    glyphs = np.random.default_rng(0).integers(2, size=(10, *shape))
+    deck = load_deck(glyphs, labels=range(10))
+    assert np.array_equal(see(deck.pictures, "fixed"), see(list(glyphs), "fixed", "light"))
+
+
+@pytest.mark.parametrize("ink", ["dark", "light"])
+def test_an_opaque_fourth_channel_changes_nothing_whatever_the_ink(ink):
+    for grey in 15 * IMAGES, 255 - 15 * IMAGES:
+        colours = np.stack([grey, grey, grey, np.full_like(grey, 255)], axis=3)
+        with_alpha, without = (load_deck(colours[..., :n], labels=Y, ink=ink) for n in (4, 3))
+        assert np.array_equal(see(with_alpha.pictures, "centre"), see(without.pictures, "centre"))
+
+
+def test_a_few_cards_of_the_other_tone_keep_it_in_a_sum_of_decks():
+    cards = load_deck("letters:AEOX", cards=50)
+    dark, light = (load_deck(p, labels=cards.labels) for p in (cards.pictures, ~cards.pictures))
+    retinas = see((dark + light[:8]).pictures, "centre")
+    assert np.array_equal(retinas[200:], retinas[:8])

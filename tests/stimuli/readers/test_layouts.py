@@ -512,3 +512,33 @@ def test_a_zip_is_held_to_the_limits_and_its_damage_is_named(tmp_path, monkeypat
     path.write_bytes(path.read_bytes()[:-30])
     with pytest.raises(Mark1Error, match=r"set\.zip: it is cut off or damaged"):
         load_deck(path)
+
+
+@pytest.mark.parametrize(
+    "head", ["id,image_id,label", "Unnamed: 0,card_id,label", "index,sample,y", "id,file,label"]
+)
+@pytest.mark.parametrize("ids", [[7 * n % 20 for n in range(20)], range(19, -1, -1)])
+def test_a_count_of_the_rows_is_not_taken_for_the_pictures_numbers(lay_out, head, ids):
+    expected = {f"{number}.png": "AB"[number < 10] for number in ids}
+    rows = [f"{row},{number},{'AB'[number < 10]}" for row, number in enumerate(ids)]
+    assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join([head, *rows])})), expected)
+
+
+@pytest.mark.parametrize("head", [",card_id,label", "Unnamed: 0,card,label", "index,id,label"])
+def test_an_index_that_pandas_has_shuffled_is_not_taken_for_them_either(lay_out, head):
+    expected = {f"{number}.png": "AB"[number < 10] for number in range(20)}
+    rows = [f"{7 * number % 20},{number},{'AB'[number < 10]}" for number in range(20)]
+    assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join([head, *rows])})), expected)
+
+
+def test_pictures_numbered_from_one_beside_rows_counted_from_nought(lay_out):
+    expected = {f"{row + 1}.png": "AB"[row % 2] for row in range(20)}
+    rows = ["id,file,label", *(f"{row},{row + 1},{'AB'[row % 2]}" for row in range(20))]
+    assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join(rows)})), expected)
+
+
+@pytest.mark.parametrize("head", ["id,label,note", "id,answer"])
+def test_labels_that_all_differ_are_not_taken_for_the_pictures_numbers(lay_out, head):
+    expected = {f"{row}.png": str(3 * row % 10) for row in range(10)}
+    rows = [f"{row},{3 * row % 10}" + ",x" * ("note" in head) for row in range(10)]
+    assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join([head, *rows])})), expected)

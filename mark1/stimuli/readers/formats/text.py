@@ -15,6 +15,7 @@ import numpy as np
 
 from mark1.errors import Mark1Error
 from mark1.stimuli.readers import cells
+from mark1.stimuli.readers.cards import is_one_hot
 from mark1.stimuli.readers.files import File, check_limits, note_left_out
 from mark1.stimuli.readers.table import WIDEST, Column, Table, plain
 
@@ -47,7 +48,9 @@ def is_pixel_row(row: list[str], narrowest: int) -> bool:
         return False
     # A header may be numbers: pandas counts the columns 0, 1, 2, with perhaps a word for the label.
     numbers = values[~np.isnan(values)] if len(values) > 16 else values
-    counted = numbers[0] < 2 and (np.diff(numbers) == 1).all()
+    # Unnamed labels that were joined on bring another 0, at either end.
+    inner = numbers[2:-1] if len(numbers) > 16 else numbers
+    counted = numbers[0] < 2 and (np.diff(inner) == 1).all()
     return not (counted or _is_renamed(filled))
 
 
@@ -62,6 +65,8 @@ def read(file: File, start: int, header: list[str]) -> Table:
     if is_short or _is_renamed(header):
         for number, one in enumerate(columns, 1):
             one.head = str(number)
+    for one in columns:
+        one.head = "0" if one.head == "0.1" else one.head  # as pandas renames a second column 0
     if any(map(_ends_in_total, data)):
         note_left_out("are totals", [f"{file}, line {lines.pop()}"])
         for one in columns:
@@ -87,6 +92,12 @@ def read_json(file: File) -> Table:
     return Table(file, list(starmap(Column, columns.items())))
 
 
+def may_be_labels(file: File) -> bool:
+    """Say whether a wide table is shaped as labels are: in one line, or in one-hot rows."""
+    rows = [row for _, row in islice(_rows(file), 10)]
+    return len(rows) == 1 or is_one_hot(_as_array(rows[1:]))
+
+
 def read_labels(file: File) -> Any:
     """Read a label from each line, perhaps after its row's number. Or read one-hot rows."""
     _count_lines(file)
@@ -94,9 +105,18 @@ def read_labels(file: File) -> Any:
     numbers = cells.as_numbers([row[0] for row in rows[1:]])
     if set(map(len, rows)) == {2} and all(np.diff(numbers) == 1):
         rows = [row[1:] for row in rows]
-    if _delimiter(file) != " " and any(row[1:] for row in rows):
-        return np.array([cells.as_numbers(row) for row in rows if len(row) == len(rows[-1])])
+    # Spaces may also lie within a label, unless it is all numbers.
+    is_wide = any(row[1:] for row in rows)
+    if is_wide and (_delimiter(file) != " " or np.isfinite(cells.as_numbers(rows[-1])).all()):
+        table = _as_array(rows)
+        has_header = len(table) > 1 and is_one_hot(table[1:]) and not is_one_hot(table)
+        return table[1:] if has_header else table
     return cells.as_labels(np.array([" ".join(row) for row in rows], object))
+
+
+def _as_array(rows: list[list[str]]) -> Any:
+    """Return as numbers the rows that are as long as the last."""
+    return np.array([cells.as_numbers(row) for row in rows if len(row) == len(rows[-1])])
 
 
 def _lines(file: File) -> Iterator[str]:
