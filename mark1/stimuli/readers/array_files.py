@@ -78,11 +78,12 @@ def parts_of(files: list[File], nearby: list[File], given: File | None, name: st
     elif not labels:
         raise Mark1Error(f"--labels names no labels; there is only {some(held)}")
 
+    pieces = {one.words for one in pictures}
+
     def cards(one: Stored) -> RawCards:
         found = _pictures(one, name)
-        # Labels that are numbered as another piece is belong to that piece.
-        taken = {other.numbers for other in pictures if other.kind == one.kind} - {one.numbers}
-        free = [mate for mate in labels if mate.numbers not in taken]
+        # Labels that bear the numbers of another piece belong to that piece.
+        free = [m for m in labels if m.numbers == one.numbers or one.kind | m.numbers not in pieces]
         if (asked or found.labels is None) and (mate := _labels_for(one, free, asked)):
             where = f"the array {mate.key}" if mate.file == one.file else mate.file.name
             found = with_labels(found, mate.read(), where, one.file)

@@ -305,6 +305,11 @@ def test_labels_on_one_line(between, tmp_path):
     assert_is_the_sample(load_deck(saved(tmp_path, files)))
 
 
+def test_labels_with_spaces_stay_whole_beside_numbers(tmp_path):
+    deck = load_deck(saved(tmp_path, {"X.npy": X, "y.txt": b"hot dog\n7\n" * 15}))
+    assert deck.labels.tolist() == ["hot dog", "7"] * 15
+
+
 def test_a_piece_without_labels_does_not_borrow_anothers(tmp_path):
     files = {"images_0.npy": X[:15], "images_1.npy": X[15:], "labels_0.npy": Y[:15]}
     with pytest.raises(Mark1Error, match="has no labels"):

@@ -105,9 +105,9 @@ def read_labels(file: File) -> Any:
     numbers = cells.as_numbers([row[0] for row in rows[1:]])
     if set(map(len, rows)) == {2} and all(np.diff(numbers) == 1):
         rows = [row[1:] for row in rows]
+    wide = [row for row in rows if row[1:]]
     # Spaces may also lie within a label, unless it is all numbers.
-    is_wide = any(row[1:] for row in rows)
-    if is_wide and (_delimiter(file) != " " or np.isfinite(cells.as_numbers(rows[-1])).all()):
+    if wide and (_delimiter(file) != " " or np.isfinite(cells.as_numbers(wide[-1])).all()):
         table = _as_array(rows)
         has_header = len(table) > 1 and is_one_hot(table[1:]) and not is_one_hot(table)
         return table[1:] if has_header else table
