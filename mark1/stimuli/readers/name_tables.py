@@ -118,16 +118,24 @@ def _names_some(column: Column, find: Finder) -> bool:
 
 
 def _likeness_to_names(table: Table, column: Column) -> tuple[bool, ...]:
-    """Rank a column by its suffixes, then by its order, and then by its head.
+    """Rank a column by its suffixes, and then by its head and its order.
 
-    A count of the rows may fit numbered pictures too, so ids in an order of their own beat it.
+    A count of the rows may fit numbered pictures too, and may be called "id". A column such as
+    "card_id" beats it by having an order of its own. One with any other head does not.
     """
     head = plain(column.head)
     may_be_labels = head in LABEL_HEADS or len(table.columns) < 3
     may_be_ids = not (may_be_labels or INDEX_HEAD.fullmatch(head))
     is_distinct = len(set(column.cells)) == len(column.cells)
     own_order = may_be_ids and is_distinct and bool((np.diff(column.numbers) != 1).any())
-    return column.names_pictures, own_order, bool(NAME_HEAD.match(head)), head == "id", may_be_ids
+    return (
+        column.names_pictures,
+        bool(NAME_HEAD.match(head)),
+        own_order and head.endswith("id"),
+        head == "id",
+        own_order,
+        may_be_ids,
+    )
 
 
 def _find(

@@ -515,7 +515,15 @@ def test_a_zip_is_held_to_the_limits_and_its_damage_is_named(tmp_path, monkeypat
 
 
 @pytest.mark.parametrize(
-    "head", ["id,image_id,label", "Unnamed: 0,card_id,label", "index,sample,y", "id,file,label"]
+    "head",
+    [
+        "id,image_id,label",
+        "id,card_id,label",
+        "Unnamed: 0,card_id,label",
+        "index,sample,y",
+        "row,sample,y",
+        "id,file,label",
+    ],
 )
 @pytest.mark.parametrize("ids", [[7 * n % 20 for n in range(20)], range(19, -1, -1)])
 def test_a_count_of_the_rows_is_not_taken_for_the_pictures_numbers(lay_out, head, ids):
@@ -528,6 +536,13 @@ def test_a_count_of_the_rows_is_not_taken_for_the_pictures_numbers(lay_out, head
 def test_an_index_that_pandas_has_shuffled_is_not_taken_for_them_either(lay_out, head):
     expected = {f"{number}.png": "AB"[number < 10] for number in range(20)}
     rows = [f"{7 * number % 20},{number},{'AB'[number < 10]}" for number in range(20)]
+    assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join([head, *rows])})), expected)
+
+
+@pytest.mark.parametrize("head", ["image_id,order,label", "file,card_id,label", "id,rank,label"])
+def test_another_column_of_shuffled_numbers_does_not_displace_the_names(lay_out, head):
+    expected = {f"{number}.png": "AB"[number < 10] for number in range(20)}
+    rows = [f"{number},{7 * number % 20},{'AB'[number < 10]}" for number in range(20)]
     assert_holds(load_deck(lay_out(expected, {"labels.csv": "\n".join([head, *rows])})), expected)
 
 
