@@ -11,7 +11,6 @@ def main(arguments: list[str] | None = None) -> None:
     """Exit with 0 when done, 1 for a failed expectation, 2 for bad input, 130 when interrupted."""
     if arguments is None:
         atexit.register(gc.freeze)  # or Python spends a third of a second on numba's garbage
-        gc.set_threshold(10_000)  # the usual 700 has it sweep over and over during the imports
     with ending_on_ctrl_c(last=arguments is None):
         from mark1.cli.app import carry_out  # here, so that Ctrl-C is heard during the imports
 

@@ -150,9 +150,16 @@ def _unpack(archive: zipfile.ZipFile) -> State:
     if header.bookmark and min(header.bookmark.began, *header.bookmark.so_far) < 0:
         raise Mark1Error("its bookmark holds a negative count")
     seen = (_array(archive, "seen", np.uint64, (header.seen,)),) if header.seen else ()
-    history = {"presentations": header.presentations, "bookmark": header.bookmark}
     return State.assemble(
-        classes, s, board, ticks.T, slack.T, knocked_out, seen=SeenCards(seen), **history
+        classes,
+        s,
+        board,
+        ticks.T,
+        slack.T,
+        knocked_out,
+        presentations=header.presentations,
+        bookmark=header.bookmark,
+        seen=SeenCards(seen),
     )
 
 

@@ -23,7 +23,7 @@ class UndoHistory(Generic[Value]):
     def __init__(self, most: int) -> None:
         self.past: deque[tuple[Change, Value, int]] = deque(maxlen=most)
         self.future: deque[tuple[Change, Value, int]] = deque()
-        self.time = 0  # which new entries get. It is counted in changes to the pad
+        self.time = 0  # put on each new entry; the pad counts it up at each of its changes
         self._group: object = None
 
     def add(self, change: Change, before: Value) -> None:

@@ -79,8 +79,8 @@ class Input:
         self.state, self._controls = state, controls
         self.hovered: Control | None = None
         self.grips: dict[object, tuple[Control, Point]] = {}  # what each pointer pressed, and where
-        self._focus: str | None = None
-        self._focus_in: Dialog | None = None
+        self._focus: str | None = None  # the id that Tab last chose
+        self._focus_in: Dialog | None = None  # the dialog that was open then
         self.rested = 0.0  # seconds for which the pointer or the focus has stayed on one control
         self._keys_down: set[int] = set()
 

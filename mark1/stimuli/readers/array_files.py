@@ -55,6 +55,7 @@ class Stored(NamedTuple):
 
     @property
     def numbers(self) -> frozenset[str]:
+        """The numbers in its path, which tell the pieces of one array apart."""
         return self.words - self.kind
 
 
