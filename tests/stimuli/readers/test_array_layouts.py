@@ -163,6 +163,21 @@ def test_an_array_for_each_card(mark, side, tmp_path):
     assert deck.labels.tolist() == list("AABB")
 
 
+@pytest.mark.parametrize("form", ["X_{}", "images{}", "x_train_{}", "mnist-part-{}", "batch_{}"])
+def test_the_numbers_of_pieces_are_not_taken_for_classes(form, tmp_path):
+    files = {f"{form.format(n)}.npy": X[15 * n : 15 * n + 15] for n in range(2)}
+    with pytest.raises(Mark1Error, match=r"has no labels.*class_0\.npy"):
+        load_deck(saved(tmp_path, files))
+    files = {f"{form.format(n)}_labels.npy": Y[15 * n : 15 * n + 15] for n in range(2)}
+    assert_is_the_sample(load_deck(saved(tmp_path, files)))
+
+
+@pytest.mark.parametrize("form", ["{}", "class_{}", "digit_{}_images", "data/{}", "{}/images_28"])
+def test_an_array_for_each_digit(form, tmp_path):
+    deck = load_deck(saved(tmp_path, {f"{form.format(n)}.npy": X[n == Y] for n in range(10)}))
+    assert deck.labels.tolist() == [str(n) for n in sorted(Y)]
+
+
 def test_arrays_among_many_pictures_are_pointed_out(tmp_path, caplog):
     saved(tmp_path, {f"images/{n}.png": png() for n in range(30)})
     with pytest.raises(Mark1Error, match="has no labels"):
