@@ -21,7 +21,8 @@ from mark1.stimuli.readers.table import Table, cards_in
 PICTURE_WORDS = "images image imgs img x pictures data features inputs".split()  # noqa: SIM905
 LABEL_WORDS = "labels label lbls y targets target outputs class".split()  # noqa: SIM905
 COMMON_WORDS = {*PICTURE_WORDS, *LABEL_WORDS, *words("idx ubyte csv tsv txt npy npz arr")}
-PIECE_WORDS = {*PICTURE_WORDS, *words("part batch shard chunk")}
+PIECE_WORDS = {*PICTURE_WORDS, *words("part batch shard chunk")}  # batch_1 is a piece
+CLASS_WORDS = words("class label digit")  # digit_1_images is a class
 # What may be left out of a name: .gz, and the hash in train-00000-of-00002-6cff4c59.parquet.
 NEEDLESS = re.compile(r"\.gz|(?<=-of-\d{5})-[0-9a-f]+")
 NOT_DATA = re.compile(r"(?i)submission|\.(md|ipynb|html?|js|py|log|names|png|jpg)$")
@@ -194,18 +195,19 @@ def _joined(arrays: list[Stored], read: Callable[[Stored], RawCards]) -> RawCard
     are_classes = arrays[1:] or "numpy_bitmap" in arrays[0].path  # as Quick, Draw! names them
     if len(lacking) < len(pieces) or not are_classes:
         return whole
-    if are_pieces and _are_counted_off(arrays):
+    if are_pieces and _are_named_as_pieces(arrays):
         advice = "add an array for each piece, such as y_0.npy for X_0.npy"
         return whole._replace(about_labels=f"{advice}, or name each class's array like class_0.npy")
     names = np.repeat(_class_names(arrays), [len(piece.pictures) for piece in pieces])
     return whole._replace(labels=names, about_labels="the arrays' names")
 
 
-def _are_counted_off(arrays: list[Stored]) -> bool:
-    """Say whether the numbers in the arrays' names may only count pieces, as in X_0 or batch_1."""
-    said = words(arrays[0].key or arrays[0].file.stem)
-    lie_together = len({one.file.folders for one in arrays}) == 1
-    return lie_together and bool(said & PIECE_WORDS) and not said & {"class", "label", "digit"}
+def _are_named_as_pieces(arrays: list[Stored]) -> bool:
+    """Say whether arrays in one folder are numbered like X_0 and X_1, and so are not classes."""
+    in_one_folder = len({one.file.folders for one in arrays}) == 1
+    are_numbered = len({one.numbers for one in arrays}) > 1
+    name = words(arrays[0].key or arrays[0].file.stem)
+    return in_one_folder and are_numbered and bool(name & PIECE_WORDS) and not name & CLASS_WORDS
 
 
 def _class_names(arrays: list[Stored]) -> list[str]:

@@ -178,6 +178,10 @@ def test_an_array_for_each_digit(form, tmp_path):
     assert deck.labels.tolist() == [str(n) for n in sorted(Y)]
 
 
+def test_a_name_without_a_number_is_no_piece(tmp_path):
+    assert load_deck(saved(tmp_path, {"full_numpy_bitmap_x.npy": X})).labels.tolist() == ["x"] * 30
+
+
 def test_arrays_among_many_pictures_are_pointed_out(tmp_path, caplog):
     saved(tmp_path, {f"images/{n}.png": png() for n in range(30)})
     with pytest.raises(Mark1Error, match="has no labels"):
